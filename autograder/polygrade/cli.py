@@ -1,0 +1,48 @@
+"""The `polygrade` command. Only the chosen subcommand is imported, so `--help` is instant."""
+
+import argparse
+import importlib
+import sys
+
+from polygrade import __version__
+from polygrade.errors import UserError
+
+COMMANDS = {
+    "init": "copy the course into a new folder",
+    "demo": "run the whole cycle on a simulated class",
+    "release": "check assignments and write the students' version",
+    "collect": "unpack an LMS download into submitted/",
+    "grade": "grade what is new or changed",
+    "feedback": "write a page for each student",
+    "report": "write a page about the class",
+    "export": "write the grades as CSV, plain or for an LMS",
+    "audit": "measure how many wrong answers the tests catch",
+    "gradescope": "build a Gradescope autograder zip",
+}
+
+
+def skip_slow_imports() -> None:
+    """jsonschema spends over a second on this optional IRI grammar, which no notebook schema uses."""
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
+
+def main(argv: list[str] | None = None) -> None:
+    argv = sys.argv[1:] if argv is None else argv
+    skip_slow_imports()
+    parser = argparse.ArgumentParser(prog="polygrade", description="Release and grade nbgrader assignments.")
+    parser.add_argument("--version", action="version", version=f"polygrade {__version__}")
+    subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=summary)
+        if argv[:1] == [name]:
+            command = importlib.import_module(f"polygrade.commands.{name}")
+            command.add_arguments(subparser)
+            subparser.set_defaults(run=command.run)
+    arguments = parser.parse_args(argv)
+    try:
+        arguments.run(arguments)
+    except (UserError, OSError) as error:
+        sys.exit(f"polygrade: {error}")
+    except KeyboardInterrupt:
+        print("polygrade: interrupted; run the command again to go on.", file=sys.stderr)
+        sys.exit(130)

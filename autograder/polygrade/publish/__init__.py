@@ -1,0 +1,1 @@
+"""Step 5: feedback pages, the class report and exports."""

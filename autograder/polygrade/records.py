@@ -1,0 +1,115 @@
+"""What grading finds out about a student, as the steps hand it on."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    """How far a student's result can be trusted, from best to worst."""
+
+    GRADED = "graded"
+    REPAIRED = "repaired"
+    NEEDS_A_LOOK = "needs a look"
+    UNREADABLE = "unreadable"
+    MISSING = "missing"
+    GRADER_FAULT = "grader fault"
+
+
+class Outcome(StrEnum):
+    """What became of one question."""
+
+    PASSED = "passed"
+    PARTIAL = "partly right"
+    FAILED = "failed"
+    TIMED_OUT = "timed out"
+    STOPPED = "stopped"  # crashed, or went past a limit other than time
+    NOT_RUN = "not run"
+    GRADER_FAULT = "grader fault"
+    UNANSWERED = "unanswered"
+    FOR_MARKER = "for a marker"
+
+
+@dataclass(frozen=True)
+class Note:
+    """One line for the instructor, and the status that it calls for. It may quote a student's text."""
+
+    status: Status
+    text: str
+
+
+def worst_status(notes: list[Note]) -> Status:
+    return max((note.status for note in notes), key=list(Status).index, default=Status.GRADED)
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One question of one student, as the gradebook holds it now."""
+
+    notebook: str
+    cell: str  # nbgrader's grade_id
+    max_score: float
+    written: bool  # marked by a person, not by a test
+    outcome: Outcome
+    auto_score: float | None = None
+    manual_score: float | None = None
+    extra_credit: float = 0.0
+    awaits_marking: bool = False
+    hint: str = ""  # safe to show to the student
+    mistake: str = ""  # the known mistake that the hint names, if any: the same text for every student
+
+    @property
+    def score(self) -> float:
+        earned = self.auto_score if self.manual_score is None else self.manual_score
+        return (earned or 0.0) + self.extra_credit
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One student's position in one assignment. A missing student has no marks."""
+
+    student: str
+    status: Status
+    first_name: str = ""
+    last_name: str = ""
+    email: str = ""
+    notes: list[Note] = field(default_factory=list)
+    marks: list[Mark] = field(default_factory=list)  # in the order of the master notebooks
+    comments: dict[tuple[str, str], str] = field(default_factory=dict)  # the marker's, by (notebook, cell)
+    submitted_at: datetime | None = None  # in UTC, with its zone
+    due_at: datetime | None = None  # likewise, the student's extension included
+    days_late: int = 0
+    penalty: float = 0.0  # points taken off for lateness
+
+    @property
+    def name(self) -> str:
+        return f"{self.first_name} {self.last_name}".strip() or self.student
+
+    @property
+    def max_score(self) -> float:
+        return sum(mark.max_score for mark in self.marks)
+
+    @property
+    def automatic(self) -> float:
+        return sum(mark.score for mark in self.marks if not mark.written)
+
+    @property
+    def manual(self) -> float:
+        return sum(mark.score for mark in self.marks if mark.written)
+
+    @property
+    def total(self) -> float:
+        return max(0.0, self.automatic + self.manual - self.penalty)
+
+    @property
+    def awaiting(self) -> list[Mark]:
+        """Unmarked written answers, marks to confirm, and every question of work that could not be graded."""
+        return [mark for mark in self.marks if mark.awaits_marking]
+
+    @property
+    def is_final(self) -> bool:
+        return bool(self.marks) and not self.awaiting
+
+    @property
+    def needs_attention(self) -> bool:
+        return self.status not in (Status.GRADED, Status.REPAIRED)

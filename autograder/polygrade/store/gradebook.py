@@ -1,0 +1,75 @@
+"""Opens nbgrader's gradebook, with the tables that polygrade keeps beside nbgrader's."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from alembic.script import ScriptDirectory
+from nbgrader import api, dbutil
+from sqlalchemy import JSON, Column, Integer, MetaData, String, Table, create_engine, event, inspect
+from sqlalchemy.engine import Connection, Engine
+from sqlalchemy.exc import DatabaseError
+
+from polygrade.course.folder import Course
+from polygrade.errors import UserError
+
+FORMAT_VERSION = 1
+BUSY_TIMEOUT_MS = 60_000
+
+_ours = MetaData()
+
+
+def _record_table(name: str) -> Table:
+    return Table(
+        name,
+        _ours,
+        Column("assignment", String(128), primary_key=True),
+        Column("student", String(128), primary_key=True),
+        Column("version", Integer, nullable=False),
+        Column("record", JSON, nullable=False),
+    )
+
+
+# Status, notes and hints. They share a transaction with the scores, so the two always agree.
+RESULTS = _record_table("polygrade_result")
+# Marks and comments on cells that have left the master. They come back if the cell does.
+RETIRED = _record_table("polygrade_retired")
+_REVISION = Table("alembic_version", MetaData(), Column("version_num", String(32), nullable=False))
+
+
+@contextmanager
+def connect(course: Course) -> Iterator[Engine]:
+    """The course's database, created if need be."""
+    engine = create_engine(course.layout.db_url)
+    if engine.name == "sqlite":
+        event.listen(engine, "begin", _begin_as_writer)
+    try:
+        with engine.begin() as connection:
+            _create_tables(connection)
+        yield engine
+    except DatabaseError as error:
+        raise UserError(f"cannot use the gradebook {engine.url}: {error.orig}") from error
+    finally:
+        engine.dispose()
+
+
+@contextmanager
+def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
+    """The same database through nbgrader's own API."""
+    with connect(course), api.Gradebook(course.layout.db_url, course.layout.course_id) as gradebook:
+        yield gradebook
+
+
+def _begin_as_writer(connection: Connection) -> None:
+    """Lock before reading, so that a mark saved in Formgrader cannot fall between a read and a write."""
+    connection.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_MS}")
+    connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+
+def _create_tables(connection: Connection) -> None:
+    """Gradebook() would do this too, but in many transactions and only with `alembic` on PATH."""
+    if not inspect(connection).get_table_names():
+        api.Base.metadata.create_all(connection)
+        _REVISION.create(connection)
+        head = ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()
+        connection.execute(_REVISION.insert().values(version_num=head))
+    _ours.create_all(connection)

@@ -1,0 +1,1 @@
+"""The course's helper: data, equations, plots and checks."""
