@@ -7,6 +7,7 @@ check.call("mse", 1, train, test).judged_by("ps5.mse")                  # hidden
 import copy
 import os
 import sys
+import traceback
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -32,8 +33,6 @@ class CheckFailed(AssertionError):
         self.known_mistake = mismatch.hint if mismatch.named else ""
 
     def _render_traceback_(self) -> list[str]:
-        import traceback
-
         lines = [f"\x1b[1;31mCheck failed\x1b[0m\n{self}"]
         if self.__cause__ is not None:
             frames = traceback.extract_tb(self.__cause__.__traceback__)
@@ -58,8 +57,7 @@ class Observation:
             if to_plain([args, kwargs]) != list(self._inputs.values()):
                 self._problem = "changed"
         except (Exception, SystemExit) as error:
-            kinds = {_Undefined: "undefined", NotImplementedError: "unanswered", NotPlain: "unplain"}
-            self._problem, self._error = kinds.get(type(error), "raised"), error
+            self._problem, self._error = _PROBLEM_OF.get(type(error), "raised"), error
 
     @property
     def result(self) -> Any:
@@ -192,6 +190,13 @@ def passed() -> None:
 
 class _Undefined(Exception):
     pass
+
+
+_PROBLEM_OF: dict[type, str] = {
+    _Undefined: "undefined",
+    NotImplementedError: "unanswered",
+    NotPlain: "unplain",
+}
 
 
 def _name(subject: Subject) -> str:

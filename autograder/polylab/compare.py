@@ -1,4 +1,4 @@
-"""Compares a result with the expected one, in order: type, shape, values. Visible and hidden checks share it."""
+"""Compares a result with the expected one, in order: type, shape, values."""
 
 from dataclasses import dataclass
 from typing import Any

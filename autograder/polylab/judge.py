@@ -21,7 +21,7 @@ from polylab.plain import as_numbers, to_plain
 
 # Why a check has no value to show. Only these words cross from the student's process into a hint.
 PROBLEMS = {
-    "undefined": "A name that the check needs is not defined: run the cell that defines it, and check its spelling.",
+    "undefined": "A name that the check needs is not defined: run its cell, and check its spelling.",
     "unanswered": "This exercise, or one that it builds on, is not answered yet.",
     "changed": "The function changes one of its arguments in place. Work on a copy or build a new array.",
     "unplain": "The result should consist of numbers, text, lists or arrays.",

@@ -57,7 +57,8 @@ def describe(plain: Any) -> str:
     numbers = as_numbers(plain)
     if numbers is not None:
         if numbers.size > 12:
-            return f"an array of shape {numbers.shape}, starting {describe(numbers.flat[:4].tolist())[:-1]}, ...]"
+            start = describe(numbers.flat[:4].tolist()).removesuffix("]")
+            return f"an array of shape {numbers.shape}, starting {start}, ...]"
         text = np.array2string(numbers, separator=", ", formatter={"float_kind": "{:.8g}".format})
         return " ".join(text.split())
     text = f"({', '.join(map(describe, plain[:8]))})" if isinstance(plain, list) else repr(plain)
