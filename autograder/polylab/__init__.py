@@ -1,1 +1,6 @@
 """The course's helper: data, equations, plots and checks."""
+
+from polylab.data import load_data
+from polylab.equations import format_equation, print_equation
+
+__all__ = ["format_equation", "load_data", "print_equation"]

@@ -1,0 +1,33 @@
+"""Noisy samples of known curves. Every sampler takes its generator, so that a seed fixes its result."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+Curve = Callable[[np.ndarray], np.ndarray]
+Random = np.random.Generator | np.random.RandomState
+
+PARABOLA_NOISE_SD = 0.019
+
+
+def sample_curve(
+    rng: Random, curve: Curve, n: int, noise_sd: float, interval: tuple[float, float] = (0, 1)
+) -> tuple[np.ndarray, np.ndarray]:
+    """Draw n uniform inputs, then n Gaussian noises. Returns x and curve(x) + noise, each of shape (n,)."""
+    x = rng.uniform(*interval, n)
+    return x, curve(x) + rng.normal(0, noise_sd, n)
+
+
+def sample_sine(rng: Random, n: int = 15) -> tuple[np.ndarray, np.ndarray]:
+    """Problem set 1: x on (-π, π), and y = sin x plus noise of standard deviation 0.1."""
+    return sample_curve(rng, np.sin, n, 0.1, (-np.pi, np.pi))
+
+
+def parabola(x: np.ndarray) -> np.ndarray:
+    """The curve behind the data of problem set 5."""
+    return 0.46 * x**2 - 0.37 * x + 0.12
+
+
+def sample_parabola(rng: Random, n: int) -> np.ndarray:
+    """Problem set 5: n noisy points of `parabola` on (0, 1), as the rows (x, y) of an (n, 2) array."""
+    return np.column_stack(sample_curve(rng, parabola, n, PARABOLA_NOISE_SD))
