@@ -2,5 +2,6 @@
 
 from polylab.data import load_data
 from polylab.equations import format_equation, print_equation
+from polylab.selfcheck import self_check
 
-__all__ = ["format_equation", "load_data", "print_equation"]
+__all__ = ["format_equation", "load_data", "print_equation", "self_check"]
