@@ -80,6 +80,7 @@ class Standing:
     due_at: datetime | None = None  # likewise, the student's extension included
     days_late: int = 0
     penalty: float = 0.0  # points taken off for lateness
+    penalty_unknown: bool = False  # lateness costs points, and cannot be worked out for this student
 
     @property
     def name(self) -> str:
@@ -108,7 +109,7 @@ class Standing:
 
     @property
     def is_final(self) -> bool:
-        return bool(self.marks) and not self.awaiting
+        return bool(self.marks) and not self.awaiting and not self.penalty_unknown
 
     @property
     def needs_attention(self) -> bool:

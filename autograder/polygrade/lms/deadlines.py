@@ -1,0 +1,85 @@
+"""The standings that feedback, report and export show: marks, with deadlines applied to the total."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from nbgrader.api import Assignment, SubmittedAssignment
+from nbgrader.utils import parse_utc
+from sqlalchemy import select
+
+from polygrade.course.folder import Course
+from polygrade.errors import UserError
+from polygrade.lms.late_policy import Policy, read_policy
+from polygrade.lms.ledger import History, read_ledger
+from polygrade.records import Note, Standing, Status, worst_status
+from polygrade.store.gradebook import connect
+from polygrade.store.standings import read_standings
+
+
+def final_standings(course: Course, assignment: str) -> list[Standing]:
+    policy, ledger = read_policy(course, assignment), read_ledger(course, assignment)
+    if any(history.placed != history.chosen for history in ledger.values()):
+        raise UserError(f"collecting {assignment} was interrupted; run `polygrade collect` again.")
+    standings = read_standings(course, assignment)
+    policy.check_students({standing.student for standing in standings})
+    granted = _nbgrader_extensions(course, assignment)
+    dated = (replace(s, due_at=policy.due_for(s, granted.get(s.student, timedelta()))) for s in standings)
+    return [_with_lateness(standing, policy, ledger.get(standing.student)) for standing in dated]
+
+
+def _nbgrader_extensions(course: Course, assignment: str) -> dict[str, timedelta]:
+    query = (
+        select(SubmittedAssignment.student_id, SubmittedAssignment.extension)
+        .join(Assignment, Assignment.id == SubmittedAssignment.assignment_id)
+        .where(Assignment.name == assignment, SubmittedAssignment.extension.is_not(None))
+    )
+    with connect(course) as engine, engine.begin() as connection:
+        return {student: extension for student, extension in connection.execute(query)}
+
+
+def _with_lateness(standing: Standing, policy: Policy, history: History | None) -> Standing:
+    if not standing.marks:
+        return standing
+    for refusal in history.current.refusals if history else []:
+        standing = _noted(standing, f"not collected: {refusal}")
+
+    flag, stale = history.current.late if history else None, False
+    if history and (moment := history.current.moment(policy.zone)) and _as_collected(standing, history):
+        # The zone may have been set, or put right, since timestamp.txt was written.
+        known = moment.astimezone(UTC) if moment.tzinfo else None
+        stale = known != standing.submitted_at
+        standing = replace(standing, submitted_at=known)
+
+    if standing.student in policy.days_late:
+        days = policy.days_late[standing.student]
+    elif stale and standing.due_at and not standing.submitted_at:
+        return _unsure(standing, policy, "the LMS's time names no zone; set Deadlines.timezone")
+    elif stale and policy.nbgrader_decides:
+        return _unsure(standing, policy, "the time zone has changed; collect and grade again")
+    elif standing.submitted_at and standing.due_at:
+        days = policy.days_between(standing.due_at, standing.submitted_at)
+    elif flag:
+        lacking = "no due date is set" if standing.submitted_at else "the time is unknown"
+        return _unsure(standing, policy, f"the LMS flags it late, but {lacking}; see Deadlines.days_late")
+    elif flag is None and standing.due_at and policy.penalises:
+        return _unsure(standing, policy, "the time of submission is unknown; see Deadlines.days_late")
+    else:
+        return standing
+    return replace(standing, days_late=days, penalty=policy.penalty(standing, days))
+
+
+def _as_collected(standing: Standing, history: History) -> bool:
+    """False once the instructor has edited timestamp.txt."""
+    written: datetime = parse_utc(history.timestamp)
+    return standing.submitted_at == written.replace(tzinfo=UTC)
+
+
+def _unsure(standing: Standing, policy: Policy, reason: str) -> Standing:
+    standing = replace(standing, penalty=0.0, penalty_unknown=policy.penalises)
+    return _noted(standing, f"lateness cannot be worked out: {reason}")
+
+
+def _noted(standing: Standing, text: str) -> Standing:
+    note = Note(Status.NEEDS_A_LOOK, text)
+    status = worst_status([Note(standing.status, ""), note])
+    return replace(standing, status=status, notes=[*standing.notes, note])

@@ -1,0 +1,90 @@
+"""What `collect` remembers about an assignment, in collected/<assignment>/record.json."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from datetime import datetime, tzinfo
+from pathlib import Path
+from typing import Any
+
+from polygrade.course.folder import Course
+from polygrade.errors import UserError
+from polygrade.lms.people import Person
+from polygrade.lms.whole_files import written_whole
+
+FORMAT_VERSION = 1
+
+
+@dataclass
+class Attempt:
+    """One handing-in. Its files are in collected/<assignment>/<student>/<digest>/."""
+
+    lms: str
+    digest: str
+    paths: list[str]  # as the download names them
+    time: str = ""  # ISO 8601, with a zone only if the LMS gave one
+    sequence: int = 0  # Canvas's highest file id, which grows with each upload
+    late: bool | None = None  # the LMS's own flag, where it has one
+    reply_prefix: str = ""  # how the LMS wants this student's feedback file to begin
+    refusals: list[str] = field(default_factory=list)
+
+    def moment(self, zone: tzinfo | None) -> datetime | None:
+        """The time, read in `zone` if it names none. In the hour that autumn repeats, it is the earlier."""
+        time = datetime.fromisoformat(self.time) if self.time else None
+        return time.replace(tzinfo=zone) if time and not time.tzinfo else time
+
+
+@dataclass
+class History:
+    """One student's attempts, in the order collected."""
+
+    person: Person
+    attempts: list[Attempt] = field(default_factory=list)
+    chosen: int = 0  # the attempt to grade
+    placed: int | None = None  # the attempt in submitted/; differs only after an interruption
+    timestamp: str = ""  # what collect wrote to timestamp.txt: anything else there is the instructor's
+
+    @property
+    def current(self) -> Attempt:
+        return self.attempts[self.chosen]
+
+
+def collected(course: Course, assignment: str = "") -> Path:
+    return course.root / "collected" / assignment
+
+
+def saved_roster(course: Course, assignment: str) -> Path:
+    return collected(course, assignment) / "roster.csv"
+
+
+def read_ledger(course: Course, assignment: str) -> dict[str, History]:
+    ledger = {}
+    for student, stored in read_record(collected(course, assignment) / "record.json").items():
+        stored["person"] = Person(**stored["person"])
+        stored["attempts"] = [Attempt(**attempt) for attempt in stored["attempts"]]
+        ledger[student] = History(**stored)
+    return ledger
+
+
+def write_ledger(course: Course, assignment: str, ledger: dict[str, History]) -> None:
+    write_record(collected(course, assignment) / "record.json", ledger)
+
+
+def read_record(path: Path) -> dict[str, Any]:
+    if not path.exists():
+        return {}
+    try:
+        record = json.loads(path.read_bytes())
+        version, students = record["version"], record["students"]
+    except (ValueError, KeyError, TypeError) as error:
+        raise UserError(f"{path} is damaged ({error}); restore it from a backup.") from error
+    if version != FORMAT_VERSION:
+        raise UserError(f"{path} has format {version}, which needs another version of polygrade.")
+    return students
+
+
+def write_record(path: Path, students: dict[str, Any]) -> None:
+    record = {"version": FORMAT_VERSION, "students": dict(sorted(students.items()))}
+    data = json.dumps(record, default=asdict, ensure_ascii=False, indent=1).encode(errors="backslashreplace")
+    if not path.exists() or path.read_bytes() != data:
+        with written_whole(path) as draft:
+            draft.write_bytes(data)
