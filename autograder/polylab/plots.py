@@ -1,6 +1,6 @@
 """The course's look, and the building blocks of its figures. Nothing here fits a model."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -91,8 +91,8 @@ def grid(
 def points(axis: Axes, x: ArrayLike, y: ArrayLike, label: str = "", color: str = TRAIN, **style: Any) -> None:
     """Scatter data. Training points are solid; all others are hollow, to tell them apart without colour."""
     face = color if color == TRAIN else "none"
-    style = {"marker": "o", "markersize": 4.5, "markerfacecolor": face, "zorder": 3} | style
-    axis.plot(x, y, linestyle="none", color=color, label=label, **style)
+    defaults: dict[str, Any] = {"marker": "o", "markersize": 4.5, "markerfacecolor": face, "zorder": 3}
+    axis.plot(x, y, linestyle="none", color=color, label=label, **(defaults | style))
 
 
 def curve(
@@ -113,6 +113,14 @@ def true_curve(
 ) -> None:
     """Draw the curve that the data were sampled from."""
     curve(axis, truth, interval, label, TRUTH, linestyle="--", linewidth=1.4)
+
+
+def faint_curves(
+    axis: Axes, predictors: Iterable[Predictor], interval: tuple[float, float] = (0, 1), label: str = ""
+) -> None:
+    """Draw many curves in the background, under one legend entry."""
+    for index, predict in enumerate(predictors):
+        curve(axis, predict, interval, "" if index else label, "silver", linewidth=0.8, zorder=1)
 
 
 def fit_with_residuals(

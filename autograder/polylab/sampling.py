@@ -31,3 +31,8 @@ def parabola(x: np.ndarray) -> np.ndarray:
 def sample_parabola(rng: Random, n: int) -> np.ndarray:
     """Problem set 5: n noisy points of `parabola` on (0, 1), as the rows (x, y) of an (n, 2) array."""
     return np.column_stack(sample_curve(rng, parabola, n, PARABOLA_NOISE_SD))
+
+
+def xy_data() -> np.ndarray:
+    """The contents of `data/xy_data.npy`: eleven training sets of ten points, one after another."""
+    return sample_parabola(np.random.default_rng(20), 110)

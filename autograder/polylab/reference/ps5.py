@@ -1,0 +1,204 @@
+"""Right answers and known mistakes for ps5-bias-variance."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from polylab import stand_ins
+from polylab.compare import Mismatch, Tolerance, agrees
+from polylab.drawing import Drawing
+from polylab.judge import expected, verdict
+from polylab.reference import fitting
+
+Errors = Callable[[int, np.ndarray, np.ndarray], Any]
+
+
+def _errors(k: int, train: np.ndarray, test: np.ndarray) -> np.ndarray:
+    w = fitting.fit(train[:, 0], train[:, 1], k)
+    return _errors_of(w, train, test)
+
+
+def _errors_of(w: np.ndarray, *sets: np.ndarray) -> np.ndarray:
+    return np.array([fitting.mse(rows[:, 1], fitting.predict(w, rows[:, 0])) for rows in sets])
+
+
+def _errors_of_all_pairs(k: int, train: np.ndarray, test: np.ndarray) -> list[float]:
+    w = fitting.fit(train[:, 0], train[:, 1], k)
+    return [fitting.mse(rows[:, 1:], fitting.predict(w, rows[:, 0])) for rows in (train, test)]
+
+
+_MSE_MISTAKES: dict[str, Errors] = {
+    "This is the sum of the squared errors, not their mean.": (
+        lambda k, train, test: _errors(k, train, test) * [len(train), len(test)]
+    ),
+    "This is half the mean squared error: the MSE has no factor 1/2.": lambda *args: _errors(*args) / 2,
+    "This is the root of the mean squared error: leave the root out.": lambda *args: _errors(*args) ** 0.5,
+    "The two errors are swapped: the training error comes first.": lambda *args: _errors(*args)[::-1],
+    "Both errors are divided by the size of the training set. Each set has its own size.": (
+        lambda k, train, test: _errors(k, train, test) * [1, len(test) / len(train)]
+    ),
+    "The divisor is one too small: a mean divides by the number of points.": (
+        lambda k, train, test: _errors(k, train, test) / (1 - 1 / np.array([len(train), len(test)]))
+    ),
+    "The test error comes from a second fit, to the test data. Fit once, to the training data.": (
+        lambda k, train, test: [_errors(k, rows, rows)[0] for rows in (train, test)]
+    ),
+    "The polynomial is fitted to the test data, not to the training data.": (
+        lambda k, train, test: _errors(k, test, train)[::-1]
+    ),
+    "The order of the fit is one too high.": lambda k, *sets: _errors(k + 1, *sets),
+    "The order of the fit is one too low: order k has k + 1 coefficients.": (
+        lambda k, *sets: _errors(k - 1, *sets)
+    ),
+    "The columns are swapped: x is column 0 and y is column 1.": (
+        lambda k, train, test: _errors(k, train[:, ::-1], test[:, ::-1])
+    ),
+    "The coefficients are used in reverse: `np.polyfit` lists the highest power first.": (
+        lambda k, train, test: _errors_of(fitting.fit(train[:, 0], train[:, 1], k)[::-1], train, test)
+    ),
+    "Every prediction is compared with every target: shapes (n,) and (n, 1) broadcast to (n, n).": (
+        _errors_of_all_pairs
+    ),
+    "x is sorted without y, which breaks up the points. No sorting is needed.": (
+        lambda k, *sets: _errors(k, *(np.column_stack([np.sort(rows[:, 0]), rows[:, 1]]) for rows in sets))
+    ),
+}
+
+
+def _first(errors: Errors) -> Errors:
+    return lambda *args: errors(*args)[0]
+
+
+mse = expected(rtol=1e-5, mistakes=_MSE_MISTAKES)(_errors)
+training_error = expected(mistakes={hint: _first(wrong) for hint, wrong in _MSE_MISTAKES.items()})(
+    _first(_errors)
+)
+
+
+def _table(errors: Errors, orders: int, train: np.ndarray, test: np.ndarray) -> np.ndarray:
+    return np.array([errors(k, train, test) for k in range(orders)])
+
+
+@verdict
+def returned_errors(plot: dict[str, Any], max_order: int, train: np.ndarray, test: np.ndarray) -> None:
+    returned = Drawing(plot).returned
+    if returned is None:
+        raise Mismatch("The function should return the errors.", named=True)
+    right = _table(stand_ins.mse, max_order, train, test)
+    if agrees(returned, right.tolist(), Tolerance()):
+        return
+    mistakes = {
+        "The errors are transposed: each order should have a row.": right.T,
+        "The columns are swapped: the training error comes first.": right[:, ::-1],
+        "The orders should stop at max_order - 1.": _table(stand_ins.mse, max_order + 1, train, test),
+        "The orders should start at 0.": right[1:],
+        "The errors should come from calling `mse`.": _table(_errors, max_order, train, test),
+    }
+    for hint, wrong in mistakes.items():
+        if agrees(returned, wrong.tolist(), Tolerance()):
+            raise Mismatch(hint, named=True)
+    raise Mismatch("Row k of the result should be what `mse(k, train, test)` returns.")
+
+
+@verdict
+def error_lines(plot: dict[str, Any], max_order: int, train: np.ndarray, test: np.ndarray) -> None:
+    drawing = Drawing(plot)
+    # Fitting afresh instead of calling `mse` loses the points of `returned_errors`, and not these too.
+    errors = _table(_errors, max_order, train, test)
+    if not any(agrees(line["y"], errors[:, 0].tolist(), Tolerance()) for line in drawing.series):
+        errors = _table(stand_ins.mse, max_order, train, test)
+    drawing.has_line("Training set error", color="black", x=range(max_order), y=errors[:, 0])
+    drawing.has_line("Testing set error", color="red", x=range(max_order), y=errors[:, 1])
+
+
+@verdict
+def labels_without_legend(plot: dict[str, Any], *_inputs: Any) -> None:
+    Drawing(plot).has_axis_labels().has_no_legend()
+
+
+def _predictions(k: int, training_sets: np.ndarray, x: np.ndarray) -> np.ndarray:
+    return np.array([fitting.predict(fitting.fit(rows[:, 0], rows[:, 1], k), x) for rows in training_sets])
+
+
+predict_all = expected(
+    of_largest=True,
+    mistakes={
+        "The predictions are transposed: each training set should have a row.": (
+            lambda *args: _predictions(*args).T
+        ),
+        "Every row comes from the first training set.": (
+            lambda k, sets, x: _predictions(k, sets[[0] * len(sets)], x)
+        ),
+        "The sets are pooled into one fit. Each set needs a fit of its own.": (
+            lambda k, sets, x: _predictions(k, np.array([np.vstack(sets)] * len(sets)), x)
+        ),
+        "Each fit is evaluated at its own training inputs, not at `x`.": (
+            lambda k, sets, x: [_predictions(k, rows[None], rows[:, 0])[0] for rows in sets]
+        ),
+        "The order of the fits is one too high.": lambda k, sets, x: _predictions(k + 1, sets, x),
+        "The order of the fits is one too low.": lambda k, sets, x: _predictions(k - 1, sets, x),
+    },
+)(_predictions)
+
+
+@expected(
+    mistakes={
+        "This is the total error. Average the fits before comparing them with the truth.": (
+            lambda predictions, truth: fitting.mse(truth, predictions)
+        ),
+        "This is the sum over the inputs, not the mean.": (
+            lambda predictions, truth: squared_bias(predictions, truth) * len(truth)
+        ),
+        "The misses are averaged over the inputs before squaring, so they cancel. Square first.": (
+            lambda predictions, truth: np.mean(predictions - truth) ** 2
+        ),
+        "The bias is not squared.": lambda predictions, truth: np.mean(predictions - truth),
+        "This is the root of the squared bias: leave the root out.": lambda *args: squared_bias(*args) ** 0.5,
+    }
+)
+def squared_bias(predictions: np.ndarray, truth: np.ndarray) -> float:
+    return fitting.mse(truth, predictions.mean(axis=0))
+
+
+@expected(
+    mistakes={
+        "This divides by m - 1. The decomposition needs the divisor m.": (
+            lambda predictions: predictions.var(axis=0, ddof=1).mean()
+        ),
+        "This is the variance along each curve. Take it across the fits, at each input.": (
+            lambda predictions: predictions.var(axis=1).mean()
+        ),
+        "This is the variance of all the numbers together. Each input has its own mean.": np.var,
+        "This is the standard deviation, not the variance.": lambda predictions: predictions.std(
+            axis=0
+        ).mean(),
+        "This is the sum over the inputs, not the mean.": lambda predictions: predictions.var(axis=0).sum(),
+    }
+)
+def fit_variance(predictions: np.ndarray) -> float:
+    return predictions.var(axis=0).mean()
+
+
+@expected(
+    mistakes={
+        "This is the squared bias. Square each fit's miss before averaging the fits.": squared_bias,
+        "This is the sum of the squared errors, not their mean.": (
+            lambda predictions, truth: total_error(predictions, truth) * predictions.size
+        ),
+        "This averages over the fits but sums over the inputs.": (
+            lambda predictions, truth: total_error(predictions, truth) * len(truth)
+        ),
+        "This averages over the inputs but sums over the fits.": (
+            lambda predictions, truth: total_error(predictions, truth) * len(predictions)
+        ),
+        "This is the root of the error: leave the root out.": lambda *args: total_error(*args) ** 0.5,
+    }
+)
+def total_error(predictions: np.ndarray, truth: np.ndarray) -> float:
+    return fitting.mse(truth, predictions)
+
+
+@expected()
+def diagnosis() -> str:
+    return "d"

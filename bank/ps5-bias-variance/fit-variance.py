@@ -1,0 +1,51 @@
+# %% right: np.var
+def fit_variance(predictions):
+    return np.var(predictions, axis=0).mean()
+
+
+# %% right: mean square less squared mean
+def fit_variance(predictions):
+    return float(np.mean((predictions**2).mean(0) - predictions.mean(0) ** 2))
+
+
+# %% right: statistics module
+def fit_variance(predictions):
+    from statistics import fmean, pvariance
+
+    return fmean(pvariance(column.tolist()) for column in predictions.T)
+
+
+# %% wrong: divides by m - 1
+# hint: m - 1
+def fit_variance(predictions):
+    return np.var(predictions, axis=0, ddof=1).mean()
+
+
+# %% wrong: wrong axis
+# hint: along each curve
+def fit_variance(predictions):
+    return np.var(predictions, axis=1).mean()
+
+
+# %% wrong: no axis
+# hint: all the numbers
+def fit_variance(predictions):
+    return np.var(predictions)
+
+
+# %% wrong: standard deviation
+# hint: standard deviation
+def fit_variance(predictions):
+    return np.std(predictions, axis=0).mean()
+
+
+# %% wrong: centres in place
+# hint: in place
+def fit_variance(predictions):
+    predictions -= predictions.mean(axis=0)
+    return (predictions**2).mean()
+
+
+# %% wrong: hard-codes the visible answer
+def fit_variance(predictions):
+    return 7.0

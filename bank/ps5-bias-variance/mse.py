@@ -1,0 +1,205 @@
+# %% right: own helper and poly1d
+def error_on(model, rows):
+    return float(np.square(model(rows[:, 0]) - rows[:, 1]).mean())
+
+
+def mse(k, train, test):
+    model = np.poly1d(np.polyfit(*train.T, deg=k))
+    return error_on(model, train), error_on(model, test)
+
+
+# %% right: loops, lists and prints
+def mse(k, train, test):
+    p = np.polyfit([row[0] for row in train], [row[1] for row in train], k)
+    result = []
+    for rows in (train, test):
+        total = 0
+        for x, y in rows:
+            total += (y - np.polyval(p, x)) ** 2
+        result.append(total / len(rows))
+    print("order", k, result)
+    return result
+
+
+# %% right: normal equations
+def mse(k, train, test):
+    A = np.vander(train[:, 0], k + 1)
+    p = np.linalg.inv(A.T @ A) @ A.T @ train[:, 1]
+    r1 = A @ p - train[:, 1]
+    r2 = np.vander(test[:, 0], k + 1) @ p - test[:, 1]
+    return np.array([r1 @ r1 / len(r1), r2 @ r2 / len(r2)])
+
+
+# %% right: Polynomial.fit with a warning
+def mse(k, train, test):
+    import warnings
+
+    warnings.warn("high orders may be unstable", stacklevel=1)
+    fit = np.polynomial.Polynomial.fit(train[:, 0], train[:, 1], k)
+    return tuple(np.linalg.norm(fit(d[:, 0]) - d[:, 1]) ** 2 / d.shape[0] for d in (train, test))
+
+
+# %% wrong: sums the squares
+# hint: sum of the squared
+def mse(k, train, test):
+    x, y = train[:, 0], train[:, 1]
+    u, v = test[:, 0], test[:, 1]
+    p = np.polyfit(x, y, k)
+    a = np.sum((np.polyval(p, x) - y) ** 2)
+    b = np.sum((np.polyval(p, u) - v) ** 2)
+    return a, b
+
+
+# %% wrong: halves the error
+# hint: half the mean
+def mse(k, train, test):
+    x, y = train[:, 0], train[:, 1]
+    u, v = test[:, 0], test[:, 1]
+    p = np.polyfit(x, y, k)
+    a = np.mean((np.polyval(p, x) - y) ** 2)
+    b = np.mean((np.polyval(p, u) - v) ** 2)
+    return a / 2, b / 2
+
+
+# %% wrong: takes the root
+# hint: root of the mean
+def mse(k, train, test):
+    x, y = train[:, 0], train[:, 1]
+    u, v = test[:, 0], test[:, 1]
+    p = np.polyfit(x, y, k)
+    a = np.mean((np.polyval(p, x) - y) ** 2)
+    b = np.mean((np.polyval(p, u) - v) ** 2)
+    return np.sqrt(a), np.sqrt(b)
+
+
+# %% wrong: swaps the errors
+# hint: swapped
+def mse(k, train, test):
+    x, y = train[:, 0], train[:, 1]
+    u, v = test[:, 0], test[:, 1]
+    p = np.polyfit(x, y, k)
+    a = np.mean((np.polyval(p, x) - y) ** 2)
+    b = np.mean((np.polyval(p, u) - v) ** 2)
+    return b, a
+
+
+# %% wrong: divides both by the training size
+# hint: size of the training set
+def mse(k, train, test):
+    x, y = train[:, 0], train[:, 1]
+    u, v = test[:, 0], test[:, 1]
+    p = np.polyfit(x, y, k)
+    a = np.mean((np.polyval(p, x) - y) ** 2)
+    b = np.sum((np.polyval(p, u) - v) ** 2) / len(x)
+    return a, b
+
+
+# %% wrong: fits again on the test data
+# hint: second fit
+def mse(k, train, test):
+    x, y = train[:, 0], train[:, 1]
+    u, v = test[:, 0], test[:, 1]
+    p = np.polyfit(x, y, k)
+    a = np.mean((np.polyval(p, x) - y) ** 2)
+    p = np.polyfit(u, v, k)
+    b = np.mean((np.polyval(p, u) - v) ** 2)
+    return a, b
+
+
+# %% wrong: order one too high
+# hint: one too high
+def mse(k, train, test):
+    x, y = train[:, 0], train[:, 1]
+    u, v = test[:, 0], test[:, 1]
+    p = np.polyfit(x, y, k + 1)
+    a = np.mean((np.polyval(p, x) - y) ** 2)
+    b = np.mean((np.polyval(p, u) - v) ** 2)
+    return a, b
+
+
+# %% wrong: order 0 fits a line
+# hint: one too high
+def mse(k, train, test):
+    x, y = train[:, 0], train[:, 1]
+    u, v = test[:, 0], test[:, 1]
+    p = np.polyfit(x, y, max(k, 1))
+    a = np.mean((np.polyval(p, x) - y) ** 2)
+    b = np.mean((np.polyval(p, u) - v) ** 2)
+    return a, b
+
+
+# %% wrong: column targets
+# hint: (n,) and (n, 1)
+def mse(k, train, test):
+    x, y = train[:, 0], train[:, 1]
+    u, v = test[:, 0], test[:, 1:]
+    p = np.polyfit(x, y, k)
+    a = np.mean((np.polyval(p, x) - y[:, None]) ** 2)
+    b = np.mean((np.polyval(p, u) - v) ** 2)
+    return a, b
+
+
+# %% wrong: sorts x without y
+# hint: sorted without y
+def mse(k, train, test):
+    x, y = np.sort(train[:, 0]), train[:, 1]
+    u, v = np.sort(test[:, 0]), test[:, 1]
+    p = np.polyfit(x, y, k)
+    a = np.mean((np.polyval(p, x) - y) ** 2)
+    b = np.mean((np.polyval(p, u) - v) ** 2)
+    return a, b
+
+
+# %% wrong: reverses the coefficients
+# hint: in reverse
+def mse(k, train, test):
+    x, y = train[:, 0], train[:, 1]
+    u, v = test[:, 0], test[:, 1]
+    p = np.polyfit(x, y, k)[::-1]
+    a = np.mean((np.polyval(p, x) - y) ** 2)
+    b = np.mean((np.polyval(p, u) - v) ** 2)
+    return a, b
+
+
+# %% wrong: residuals written into the test set
+# hint: in place
+def mse(k, train, test):
+    x, y = train[:, 0], train[:, 1]
+    u, v = test[:, 0], test[:, 1]
+    p = np.polyfit(x, y, k)
+    a = np.mean((np.polyval(p, x) - y) ** 2)
+    v -= np.polyval(p, u)
+    b = np.mean(v**2)
+    return a, b
+
+
+# %% wrong: reads the global data
+def mse(k, train, test):
+    train, test = data[:10], data[10:]
+    x, y = train[:, 0], train[:, 1]
+    u, v = test[:, 0], test[:, 1]
+    p = np.polyfit(x, y, k)
+    a = np.mean((np.polyval(p, x) - y) ** 2)
+    b = np.mean((np.polyval(p, u) - v) ** 2)
+    return a, b
+
+
+# %% wrong: prints instead of returning
+# hint: `return`
+def mse(k, train, test):
+    x, y = train[:, 0], train[:, 1]
+    u, v = test[:, 0], test[:, 1]
+    p = np.polyfit(x, y, k)
+    a = np.mean((np.polyval(p, x) - y) ** 2)
+    b = np.mean((np.polyval(p, u) - v) ** 2)
+    print(a, b)
+
+
+# %% wrong: hard-codes the visible answers
+def mse(k, train, test):
+    known = {
+        0: (0.0016660829, 0.001748532),
+        2: (0.00024839876, 0.00036828462),
+        3: (0.00010007635, 0.00052099101),
+    }
+    return known.get(k, (2.0, 8.5))

@@ -1,0 +1,197 @@
+# %% right: preallocated, with format strings
+def plot_mse(axis, max_order, train, test):
+    table = np.zeros((max_order, 2))
+    for k in range(max_order):
+        table[k] = mse(k, train, test)
+    axis.plot(table[:, 0], "k", label="Training set error")
+    axis.plot(table[:, 1], "r", label="Testing set error")
+    axis.set(xlabel="k", ylabel="MSE")
+    return table
+
+
+# %% right: lists, red first, title, grid and show
+def plot_mse(axis, max_order, train, test):
+    import matplotlib.pyplot as plt
+
+    ks, seen, unseen = list(range(max_order)), [], []
+    for k in ks:
+        first, second = mse(k=k, train=train, test=test)
+        seen.append(first)
+        unseen.append(second)
+    axis.plot(ks, unseen, "o-", c="tab:red", label="Testing set error")
+    axis.plot(ks, seen, "s--", c="#000000", label="Training set error")
+    axis.set_title("Errors")
+    axis.grid(True)
+    axis.set_xlabel("polynomial order")
+    axis.set_ylabel("error")
+    plt.show()
+    return np.column_stack([seen, unseen])
+
+
+# %% right: both columns at once
+def plot_mse(axis, max_order, train, test):
+    out = np.vstack([mse(order, train, test) for order in range(max_order)])
+    black, red = axis.plot(np.arange(max_order), out)
+    black.set(color=(0, 0, 0), label="Training set error")
+    red.set(color=(1, 0, 0), label="Testing set error")
+    axis.set_xlabel("Model order")
+    axis.set_ylabel("Mean of squared residuals")
+    return out
+
+
+# %% wrong: draws on plt
+# hint: not `plt.plot`
+def plot_mse(axis, max_order, train, test):
+    import matplotlib.pyplot as plt
+
+    ks = np.arange(max_order)
+    e = np.array([mse(k, train, test) for k in ks])
+    plt.plot(ks, e[:, 0], "k-", label="Training set error")
+    plt.plot(ks, e[:, 1], "r-", label="Testing set error")
+    axis.set_xlabel("k")
+    axis.set_ylabel("MSE")
+    return e
+
+
+# %% wrong: includes max_order
+# hint: max_order - 1
+def plot_mse(axis, max_order, train, test):
+    ks = np.arange(max_order + 1)
+    e = np.array([mse(k, train, test) for k in ks])
+    axis.plot(ks, e[:, 0], "k-", label="Training set error")
+    axis.plot(ks, e[:, 1], "r-", label="Testing set error")
+    axis.set_xlabel("k")
+    axis.set_ylabel("MSE")
+    return e
+
+
+# %% wrong: starts at order 1
+# hint: 0
+def plot_mse(axis, max_order, train, test):
+    ks = np.arange(1, max_order)
+    e = np.array([mse(k, train, test) for k in ks])
+    axis.plot(ks, e[:, 0], "k-", label="Training set error")
+    axis.plot(ks, e[:, 1], "r-", label="Testing set error")
+    axis.set_xlabel("k")
+    axis.set_ylabel("MSE")
+    return e
+
+
+# %% wrong: swaps the colours
+# hint: should be black
+def plot_mse(axis, max_order, train, test):
+    ks = np.arange(max_order)
+    e = np.array([mse(k, train, test) for k in ks])
+    axis.plot(ks, e[:, 0], "r-", label="Training set error")
+    axis.plot(ks, e[:, 1], "k-", label="Testing set error")
+    axis.set_xlabel("k")
+    axis.set_ylabel("MSE")
+    return e
+
+
+# %% wrong: swaps the columns
+# hint: y data
+def plot_mse(axis, max_order, train, test):
+    ks = np.arange(max_order)
+    e = np.array([mse(k, train, test) for k in ks])
+    axis.plot(ks, e[:, 1], "k-", label="Training set error")
+    axis.plot(ks, e[:, 0], "r-", label="Testing set error")
+    axis.set_xlabel("k")
+    axis.set_ylabel("MSE")
+    return e
+
+
+# %% wrong: invisible lines
+# hint: is visible
+def plot_mse(axis, max_order, train, test):
+    ks = np.arange(max_order)
+    e = np.array([mse(k, train, test) for k in ks])
+    axis.plot(ks, e[:, 0], "k-", linewidth=0, label="Training set error")
+    axis.plot(ks, e[:, 1], "r-", linewidth=0, label="Testing set error")
+    axis.set_xlabel("k")
+    axis.set_ylabel("MSE")
+    return e
+
+
+# %% wrong: blank axis labels
+# hint: has no label
+def plot_mse(axis, max_order, train, test):
+    ks = np.arange(max_order)
+    e = np.array([mse(k, train, test) for k in ks])
+    axis.plot(ks, e[:, 0], "k-", label="Training set error")
+    axis.plot(ks, e[:, 1], "r-", label="Testing set error")
+    axis.set_xlabel(" ")
+    axis.set_ylabel("")
+    return e
+
+
+# %% wrong: makes a legend
+# hint: makes a legend
+def plot_mse(axis, max_order, train, test):
+    ks = np.arange(max_order)
+    e = np.array([mse(k, train, test) for k in ks])
+    axis.plot(ks, e[:, 0], "k-", label="Training set error")
+    axis.plot(ks, e[:, 1], "r-", label="Testing set error")
+    axis.set_xlabel("k")
+    axis.set_ylabel("MSE")
+    axis.legend()
+    return e
+
+
+# %% wrong: other line labels
+# hint: labelled 'Testing set error'
+def plot_mse(axis, max_order, train, test):
+    ks = np.arange(max_order)
+    e = np.array([mse(k, train, test) for k in ks])
+    axis.plot(ks, e[:, 0], "k-", label="Training set error")
+    axis.plot(ks, e[:, 1], "r-", label="Test error")
+    axis.set_xlabel("k")
+    axis.set_ylabel("MSE")
+    return e
+
+
+# %% wrong: returns nothing
+# hint: should return the errors
+def plot_mse(axis, max_order, train, test):
+    ks = np.arange(max_order)
+    e = np.array([mse(k, train, test) for k in ks])
+    axis.plot(ks, e[:, 0], "k-", label="Training set error")
+    axis.plot(ks, e[:, 1], "r-", label="Testing set error")
+    axis.set_xlabel("k")
+    axis.set_ylabel("MSE")
+
+
+# %% wrong: returns the transpose
+# hint: row
+def plot_mse(axis, max_order, train, test):
+    ks = np.arange(max_order)
+    e = np.array([mse(k, train, test) for k in ks])
+    axis.plot(ks, e[:, 0], "k-", label="Training set error")
+    axis.plot(ks, e[:, 1], "r-", label="Testing set error")
+    axis.set_xlabel("k")
+    axis.set_ylabel("MSE")
+    return e.T
+
+
+# %% wrong: fits again instead of calling mse
+# hint: `mse`
+def plot_mse(axis, max_order, train, test):
+    ks = np.arange(max_order)
+    ps = [np.polyfit(*train.T, k) for k in ks]
+    e = np.array([[np.mean((np.polyval(p, d[:, 0]) - d[:, 1]) ** 2) for d in (train, test)] for p in ps])
+    axis.plot(ks, e[:, 0], "k-", label="Training set error")
+    axis.plot(ks, e[:, 1], "r-", label="Testing set error")
+    axis.set_xlabel("k")
+    axis.set_ylabel("MSE")
+    return e
+
+
+# %% wrong: hard-codes the visible data
+def plot_mse(axis, max_order, train, test):
+    ks = np.arange(max_order)
+    e = np.array([mse(k, data[:10], data[10 : 10 + len(test)]) for k in ks])
+    axis.plot(ks, e[:, 0], "k-", label="Training set error")
+    axis.plot(ks, e[:, 1], "r-", label="Testing set error")
+    axis.set_xlabel("k")
+    axis.set_ylabel("MSE")
+    return e

@@ -1,0 +1,58 @@
+# %% right: mean of the misses
+def squared_bias(predictions, truth):
+    return np.square(np.mean(predictions - truth, axis=0)).mean()
+
+
+# %% right: loops
+def squared_bias(predictions, truth):
+    total = 0.0
+    for i, target in enumerate(truth):
+        centre = sum(row[i] for row in predictions) / len(predictions)
+        total += (centre - target) ** 2
+    return total / len(truth)
+
+
+# %% right: dot product
+def squared_bias(predictions, truth):
+    gap = truth - np.average(predictions, 0)
+    return float(gap @ gap) / gap.size
+
+
+# %% wrong: the total error
+# hint: total error
+def squared_bias(predictions, truth):
+    return ((predictions - truth) ** 2).mean()
+
+
+# %% wrong: sums over the inputs
+# hint: sum over the inputs
+def squared_bias(predictions, truth):
+    return ((predictions.mean(0) - truth) ** 2).sum()
+
+
+# %% wrong: squares last
+# hint: Square first
+def squared_bias(predictions, truth):
+    return (predictions.mean(0) - truth).mean() ** 2
+
+
+# %% wrong: does not square
+# hint: not squared
+def squared_bias(predictions, truth):
+    return (predictions.mean(0) - truth).mean()
+
+
+# %% wrong: one value for each input
+# hint: single number
+def squared_bias(predictions, truth):
+    return (predictions.mean(0) - truth) ** 2
+
+
+# %% wrong: median for mean
+def squared_bias(predictions, truth):
+    return ((np.median(predictions, 0) - truth) ** 2).mean()
+
+
+# %% wrong: hard-codes the visible answer
+def squared_bias(predictions, truth):
+    return 9.0

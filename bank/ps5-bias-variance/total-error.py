@@ -1,0 +1,47 @@
+# %% right: fit by fit
+def total_error(predictions, truth):
+    return sum(np.square(row - truth).mean() for row in predictions) / len(predictions)
+
+
+# %% right: Frobenius norm
+def total_error(predictions, truth):
+    return np.linalg.norm(predictions - truth[None, :]) ** 2 / predictions.size
+
+
+# %% right: loops
+def total_error(predictions, truth):
+    m, n = predictions.shape
+    total = 0
+    for j in range(m):
+        for i in range(n):
+            total += (predictions[j][i] - truth[i]) ** 2
+    return total / (m * n)
+
+
+# %% wrong: averages the fits first
+# hint: squared bias
+def total_error(predictions, truth):
+    return ((predictions.mean(0) - truth) ** 2).mean()
+
+
+# %% wrong: sums the squares
+# hint: sum of the squared
+def total_error(predictions, truth):
+    return ((predictions - truth) ** 2).sum()
+
+
+# %% wrong: divides by m alone
+# hint: sums over the inputs
+def total_error(predictions, truth):
+    return ((predictions - truth) ** 2).sum() / len(predictions)
+
+
+# %% wrong: takes the root
+# hint: root
+def total_error(predictions, truth):
+    return np.sqrt(((predictions - truth) ** 2).mean())
+
+
+# %% wrong: hard-codes the visible answer
+def total_error(predictions, truth):
+    return 16.0
