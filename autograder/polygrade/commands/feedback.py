@@ -1,0 +1,27 @@
+"""`polygrade feedback`: a page for each student."""
+
+from argparse import ArgumentParser, Namespace
+
+from polygrade.course.folder import Course
+from polygrade.lms.deadlines import final_standings
+from polygrade.lms.feedback_zip import write_feedback_zip
+from polygrade.publish.feedback import write_feedback
+from polygrade.publish.page import plural
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("assignment", metavar="ASSIGNMENT")
+    parser.add_argument("--zip", action="store_true", help="also write the zip that the LMS takes back")
+
+
+def run(arguments: Namespace) -> None:
+    course = Course.open()
+    assignment = course.find_assignment(arguments.assignment)
+    with course.locked(assignment):
+        standings = final_standings(course, assignment)
+        pages = write_feedback(course, assignment, standings)
+        print(f"Wrote {plural(len(pages), 'page')} to {course.feedback('STUDENT', assignment)}")
+        if unfinished := sum(not standing.is_final for standing in standings if standing.marks):
+            print(f"The score is not final on {unfinished} of them. Run this again after marking.")
+        if arguments.zip:
+            print(f"Wrote {write_feedback_zip(course, assignment, pages)}")

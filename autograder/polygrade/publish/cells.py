@@ -1,0 +1,127 @@
+"""Lays out one student's notebooks for their page, within limits on time and size."""
+
+import base64
+import mimetypes
+import re
+import signal
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+from markupsafe import Markup
+
+from polygrade.publish.markup import as_code, as_markdown, as_text
+from polygrade.publish.outputs import IMAGE_TYPES, data_url, joined, remark, render_outputs
+
+CELL_SECONDS = 1.0  # of processor time
+PAGE_SECONDS = 3.0
+PAGE_CHARACTERS = 20_000_000
+
+_DOCSTRING = re.compile(r'\s*+(?:"""|\'\'\')\s*+(.{1,300}?)(?:"""|\'\'\'|\n)')
+
+
+@dataclass(frozen=True)
+class ShownCell:
+    grade_id: str
+    kind: str  # "markdown", "code" or "raw"
+    is_answer: bool
+    purpose: str
+    source: Markup
+    outputs: list[Markup]
+
+
+def purpose(cell: dict[str, Any]) -> str:
+    """What a test cell says that it checks, in its opening docstring."""
+    found = _DOCSTRING.match(joined(cell["source"])) if cell["cell_type"] == "code" else None
+    return found[1].replace("`", "") if found else ""
+
+
+def released_images(release: Path) -> dict[str, str]:
+    """The pictures that the instructor's markdown may refer to. Students have them already."""
+    return {
+        path.relative_to(
+            release
+        ).as_posix(): f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
+        for path in release.rglob("*")
+        if (kind := mimetypes.guess_type(path)[0]) in IMAGE_TYPES and path.is_file()
+    }
+
+
+class PageCells:
+    """Renders the cells of one page. What is malformed, too slow or too large is shown more simply."""
+
+    def __init__(self, pictures: dict[str, str]) -> None:
+        self._pictures = pictures
+        self._deadline = time.process_time() + PAGE_SECONDS
+        self._room = PAGE_CHARACTERS
+
+    def render(self, cell: dict[str, Any]) -> ShownCell:
+        try:
+            with _processor_time(min(CELL_SECONDS, self._deadline - time.process_time())):
+                source, outputs = self._format(cell)
+        except (Exception, _OutOfTime):
+            source = as_text(joined(cell["source"]))
+            outputs = [remark("This cell's output cannot be shown.")] if cell.get("outputs") else []
+        labels = cell["metadata"].get("nbgrader", {})
+        return ShownCell(
+            grade_id=labels.get("grade_id", ""),
+            kind=cell["cell_type"],
+            is_answer=bool(labels.get("solution")),
+            purpose="" if labels.get("solution") else purpose(cell),
+            source=self._fit(source),
+            outputs=[self._fit(output) for output in outputs],
+        )
+
+    def _format(self, cell: dict[str, Any]) -> tuple[Markup, list[Markup]]:
+        embedded = 0
+
+        def images(address: str) -> str | None:
+            nonlocal embedded
+            name = unquote(address).removeprefix("attachment:").removeprefix("./")
+            attached = cell.get("attachments", {}).get(name)
+            url = data_url(attached) if attached else self._pictures.get(name)
+            embedded += len(url or "")  # one attachment may be shown many times
+            return url if embedded <= self._room else None
+
+        source = joined(cell["source"])
+        if cell["cell_type"] == "markdown":
+            return as_markdown(source, images), []
+        if cell["cell_type"] == "code":
+            return as_code(source), render_outputs(cell["outputs"], images)
+        return as_text(source), []
+
+    def _fit(self, html: Markup) -> Markup:
+        if len(html) > self._room:
+            return remark("This part is too large for the page.")
+        self._room -= len(html)
+        return html
+
+
+class _OutOfTime(BaseException):
+    """Not an Exception, so that no parser swallows it."""
+
+
+@contextmanager
+def _processor_time(seconds: float) -> Iterator[None]:
+    """Markdown and LaTeX parsers can take minutes over a short text. Timers need POSIX's main thread."""
+    if seconds <= 0:
+        raise _OutOfTime
+    if not hasattr(signal, "setitimer") or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+
+    def stop(*_: object) -> None:
+        raise _OutOfTime
+
+    previous = signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, previous)

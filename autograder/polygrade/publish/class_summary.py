@@ -1,0 +1,138 @@
+"""The figures in the class report, worked out from the standings."""
+
+import math
+import statistics
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from polygrade.publish.page import points, result_kind
+from polygrade.records import Mark, Standing, Status
+
+MOST_BINS = 21
+
+
+@dataclass(frozen=True)
+class Distribution:
+    """Totals once all marking is done. Until then automatic scores, which are comparable between students."""
+
+    of_totals: bool
+    out_of: float
+    scores: list[float]
+
+    @property
+    def median(self) -> float:
+        return statistics.median(self.scores)
+
+    @property
+    def mean(self) -> float:
+        return statistics.fmean(self.scores)
+
+    @property
+    def bins(self) -> list[tuple[float, int]]:
+        """Each bar's lowest score and its count."""
+        highest = max(self.out_of, *self.scores)
+        widths = (step * 10.0**power for power in range(-1, 309) for step in (1, 2, 5))
+        width = next(
+            width for width in widths if width >= min(1, highest / 5) and highest / width < MOST_BINS
+        )
+        counts = Counter(_bin(max(0.0, score), width) for score in self.scores)
+        return [(index * width, counts[index]) for index in range(_bin(highest, width) + 1)]
+
+
+@dataclass(frozen=True)
+class Question:
+    notebook: str
+    cell: str
+    written: bool
+    max_score: float
+    counts: Counter[str]  # by `result_kind`
+    mean: float | None
+
+    @property
+    def pass_rate(self) -> float | None:
+        """The share with full marks, of those whose mark is settled."""
+        settled = self.counts.total() - self.counts["waiting"]
+        return self.counts["full"] / settled if settled else None
+
+
+@dataclass(frozen=True)
+class Mistake:
+    text: str
+    cells: list[str]
+    students: int
+
+
+@dataclass(frozen=True)
+class Case:
+    """A student whom the instructor should look at, and why."""
+
+    standing: Standing
+    reasons: list[str]
+
+
+def distribution(standings: list[Standing]) -> Distribution | None:
+    """Work that could not be graded is left out: it has no score, which is not a score of 0."""
+    scored = [s for s in standings if s.marks and not any(not mark.written for mark in s.awaiting)]
+    scored = [s for s in scored if s.is_final or s.status not in (Status.UNREADABLE, Status.MISSING)]
+    if not scored:
+        return None
+    automatic_max = sum(mark.max_score for mark in scored[0].marks if not mark.written)
+    if automatic_max and not all(standing.is_final for standing in scored):
+        return Distribution(False, automatic_max, [standing.automatic for standing in scored])
+    totals = [standing.total for standing in scored if standing.is_final]
+    return Distribution(True, scored[0].max_score, totals) if totals else None
+
+
+def questions(standings: list[Standing]) -> list[Question]:
+    by_question: dict[tuple[str, str], list[Mark]] = defaultdict(list)
+    for standing in standings:
+        for mark in standing.marks:
+            by_question[mark.notebook, mark.cell].append(mark)
+    return [_question(marks) for marks in by_question.values()]
+
+
+def mistakes(standings: list[Standing]) -> list[Mistake]:
+    """Commonest first. One mistake that fails several of a student's tests counts once."""
+    students: dict[str, set[str]] = defaultdict(set)
+    cells: dict[str, dict[str, None]] = defaultdict(dict)
+    for standing in standings:
+        for mark in standing.marks:
+            if mark.mistake and result_kind(mark) != "full":
+                students[mark.mistake].add(standing.student)
+                cells[mark.mistake][mark.cell] = None
+    found = [Mistake(text, list(cells[text]), len(who)) for text, who in students.items()]
+    return sorted(found, key=lambda mistake: (-mistake.students, mistake.text))
+
+
+def cases(standings: list[Standing]) -> list[Case]:
+    """Worst first. Those who handed in nothing are listed apart."""
+    found = [
+        Case(standing, [note.text for note in standing.notes] + doubts)
+        for standing in standings
+        if standing.marks and ((doubts := _doubtful_marks(standing)) or standing.needs_attention)
+    ]
+    return sorted(found, key=lambda case: -list(Status).index(case.standing.status))
+
+
+def _doubtful_marks(standing: Standing) -> list[str]:
+    doubts = []
+    for mark in standing.marks:
+        if mark.manual_score is None:
+            continue
+        given = f"{mark.cell}: the mark of {points(mark.manual_score)}"
+        if mark.manual_score > mark.max_score:
+            doubts.append(f"{given} is above the maximum of {points(mark.max_score)}.")
+        if mark.awaits_marking:
+            doubts.append(f"{given} needs confirming in Formgrader.")
+    return doubts
+
+
+def _question(marks: list[Mark]) -> Question:
+    first, settled = marks[0], [mark.score for mark in marks if not mark.awaits_marking]
+    mean = statistics.fmean(settled) if settled else None
+    counts = Counter(map(result_kind, marks))
+    return Question(first.notebook, first.cell, first.written, first.max_score, counts, mean)
+
+
+def _bin(score: float, width: float) -> int:
+    return math.floor(round(score / width, 6))

@@ -1,0 +1,65 @@
+"""What the feedback pages and the class report share: templates, number formats and writing."""
+
+from datetime import datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+from pygments.formatters import HtmlFormatter
+
+from polygrade.records import Mark, Outcome
+
+
+def points(value: float) -> str:
+    return f"{round(value, 2) + 0.0:g}"
+
+
+def plural(count: float, noun: str) -> str:
+    return f"{round(count, 2):,g} {noun}{'' if count == 1 else 's'}"
+
+
+def moment(time: datetime) -> str:
+    return f"{time.day} {time:%b %Y, %H:%M %Z}"
+
+
+def result_kind(mark: Mark) -> str:
+    """How a mark is counted and coloured: waiting, full, part, blank or none."""
+    if mark.awaits_marking:
+        return "waiting"
+    if mark.max_score == 0 and not mark.written and mark.manual_score is None:
+        return "full" if mark.outcome == Outcome.PASSED else "none"
+    if mark.score >= mark.max_score:
+        return "full"
+    if mark.score > 0:
+        return "part"
+    return "blank" if mark.outcome == Outcome.UNANSWERED else "none"
+
+
+def render(template: str, /, **values: Any) -> bytes:
+    return _environment().get_template(template).render(values).encode(errors="replace")
+
+
+def save(path: Path, page: bytes) -> None:
+    """An interrupted run leaves the old page or the new one, never half of one."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(".page.partial")
+    partial.write_bytes(page)
+    partial.replace(path)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("polygrade.publish"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(points=points, plural=plural, moment=moment, result_kind=result_kind)
+    colours = HtmlFormatter(style="default").get_token_style_defs("pre")
+    environment.globals["syntax_colours"] = Markup("".join(rule.partition("/*")[0] for rule in colours))
+    return environment
