@@ -1,0 +1,85 @@
+"""Lists a zip or a folder that students filled, saying which entries must not be read."""
+
+import os
+import stat
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path, PureWindowsPath
+from typing import BinaryIO
+
+CLUTTER = {"__MACOSX", ".ipynb_checkpoints", "__pycache__", ".git", ".DS_Store", "Thumbs.db"}
+MAX_NAME_BYTES = 255
+MAX_PATH_BYTES = 1024
+# What zipfile raises for a damaged, encrypted or exotic archive.
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError, ValueError)
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str  # relative, with forward slashes
+    size: int  # `read` never returns more from a zip, whatever the zip claims
+    refusal: str  # why it must not be read, or ""
+    read: Callable[[], bytes]
+
+
+@contextmanager
+def read_tree(source: Path | BinaryIO) -> Iterator[list[Entry]]:
+    """The files in a folder or a zip, by name, without checkpoints and other clutter."""
+    if isinstance(source, Path) and source.is_dir():
+        yield sorted(_folder_entries(source), key=lambda entry: entry.name)
+    else:
+        with zipfile.ZipFile(source) as archive:
+            yield sorted(_zip_entries(archive), key=lambda entry: entry.name)
+
+
+def _is_clutter(part: str) -> bool:
+    return part in CLUTTER or part.startswith("._")
+
+
+def _folder_entries(root: Path) -> Iterator[Entry]:
+    pending = [""]
+    while pending:
+        folder = pending.pop()
+        with os.scandir(root / folder) as listing:
+            for item in listing:
+                if _is_clutter(item.name):
+                    continue
+                name, status = folder + item.name, item.stat(follow_symlinks=False)
+                refusal = _refusal(name, status.st_mode)
+                if stat.S_ISDIR(status.st_mode) and not refusal:
+                    pending.append(f"{name}/")
+                else:
+                    yield Entry(name, status.st_size, refusal, Path(item.path).read_bytes)
+
+
+def _zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
+    for info in archive.infolist():
+        name = info.filename.replace("\\", "/").removeprefix("./")
+        if not name.endswith("/") and not any(map(_is_clutter, name.split("/"))):
+            refusal = _refusal(name, stat.S_IFLNK if stat.S_ISLNK(info.external_attr >> 16) else stat.S_IFREG)
+            if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+                refusal = "is compressed by a method whose expansion cannot be limited"
+            yield Entry(name, info.file_size, refusal, partial(_read_member, archive, info))
+
+
+def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
+    with archive.open(info) as member:
+        return member.read(info.file_size)
+
+
+def _refusal(name: str, mode: int) -> str:
+    parts = name.split("/")
+    if stat.S_ISLNK(mode):
+        return "is a symbolic link"
+    if ".." in parts or PureWindowsPath(name).anchor:
+        return "climbs out of its folder"
+    if not (stat.S_ISREG(mode) or stat.S_ISDIR(mode)):
+        return "is not an ordinary file"
+    encoded = os.fsencode(name)
+    if len(encoded) > MAX_PATH_BYTES or max(map(len, encoded.split(b"/"))) > MAX_NAME_BYTES:
+        return "has too long a name"
+    return "has no proper name" if {"", "."} & set(parts) else ""
