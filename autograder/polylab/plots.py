@@ -109,10 +109,14 @@ def curve(
 
 
 def true_curve(
-    axis: Axes, truth: Predictor, interval: tuple[float, float] = (0, 1), label: str = "True curve"
+    axis: Axes,
+    truth: Predictor,
+    interval: tuple[float, float] = (0, 1),
+    label: str = "True curve",
+    color: str = TRUTH,
 ) -> None:
     """Draw the curve that the data were sampled from."""
-    curve(axis, truth, interval, label, TRUTH, linestyle="--", linewidth=1.4)
+    curve(axis, truth, interval, label, color, linestyle="--", linewidth=1.4)
 
 
 def faint_curves(

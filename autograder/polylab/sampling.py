@@ -36,3 +36,8 @@ def sample_parabola(rng: Random, n: int) -> np.ndarray:
 def xy_data() -> np.ndarray:
     """The contents of `data/xy_data.npy`: eleven training sets of ten points, one after another."""
     return sample_parabola(np.random.default_rng(20), 110)
+
+
+def sine_data() -> np.ndarray:
+    """The contents of `data/sine_data.npy`: fifteen rows (x, y)."""
+    return np.column_stack(sample_sine(np.random.RandomState(123)))

@@ -10,36 +10,24 @@ from polylab.compare import Mismatch, Tolerance, agrees
 from polylab.drawing import Drawing
 from polylab.judge import expected, verdict
 from polylab.reference import fitting
+from polylab.reference.slips import Score, wrong_scores
 
 Errors = Callable[[int, np.ndarray, np.ndarray], Any]
 
 
-def _errors(k: int, train: np.ndarray, test: np.ndarray) -> np.ndarray:
-    w = fitting.fit(train[:, 0], train[:, 1], k)
-    return _errors_of(w, train, test)
+def _errors(k: int, train: np.ndarray, test: np.ndarray, score: Score = fitting.mse) -> np.ndarray:
+    return _errors_of(fitting.fit(train[:, 0], train[:, 1], k), train, test, score=score)
 
 
-def _errors_of(w: np.ndarray, *sets: np.ndarray) -> np.ndarray:
-    return np.array([fitting.mse(rows[:, 1], fitting.predict(w, rows[:, 0])) for rows in sets])
-
-
-def _errors_of_all_pairs(k: int, train: np.ndarray, test: np.ndarray) -> list[float]:
-    w = fitting.fit(train[:, 0], train[:, 1], k)
-    return [fitting.mse(rows[:, 1:], fitting.predict(w, rows[:, 0])) for rows in (train, test)]
+def _errors_of(w: np.ndarray, *sets: np.ndarray, score: Score = fitting.mse) -> np.ndarray:
+    return np.array([score(rows[:, 1], fitting.predict(w, rows[:, 0])) for rows in sets])
 
 
 _MSE_MISTAKES: dict[str, Errors] = {
-    "This is the sum of the squared errors, not their mean.": (
-        lambda k, train, test: _errors(k, train, test) * [len(train), len(test)]
-    ),
-    "This is half the mean squared error: the MSE has no factor 1/2.": lambda *args: _errors(*args) / 2,
-    "This is the root of the mean squared error: leave the root out.": lambda *args: _errors(*args) ** 0.5,
+    **wrong_scores(_errors),
     "The two errors are swapped: the training error comes first.": lambda *args: _errors(*args)[::-1],
     "Both errors are divided by the size of the training set. Each set has its own size.": (
         lambda k, train, test: _errors(k, train, test) * [1, len(test) / len(train)]
-    ),
-    "The divisor is one too small: a mean divides by the number of points.": (
-        lambda k, train, test: _errors(k, train, test) / (1 - 1 / np.array([len(train), len(test)]))
     ),
     "The test error comes from a second fit, to the test data. Fit once, to the training data.": (
         lambda k, train, test: [_errors(k, rows, rows)[0] for rows in (train, test)]
@@ -56,9 +44,6 @@ _MSE_MISTAKES: dict[str, Errors] = {
     ),
     "The coefficients are used in reverse: `np.polyfit` lists the highest power first.": (
         lambda k, train, test: _errors_of(fitting.fit(train[:, 0], train[:, 1], k)[::-1], train, test)
-    ),
-    "Every prediction is compared with every target: shapes (n,) and (n, 1) broadcast to (n, n).": (
-        _errors_of_all_pairs
     ),
     "x is sorted without y, which breaks up the points. No sorting is needed.": (
         lambda k, *sets: _errors(k, *(np.column_stack([np.sort(rows[:, 0]), rows[:, 1]]) for rows in sets))
@@ -142,23 +127,27 @@ predict_all = expected(
 )(_predictions)
 
 
-@expected(
+def _squared_bias(predictions: np.ndarray, truth: np.ndarray) -> float:
+    return fitting.mse(truth, predictions.mean(axis=0))
+
+
+squared_bias = expected(
     mistakes={
         "This is the total error. Average the fits before comparing them with the truth.": (
             lambda predictions, truth: fitting.mse(truth, predictions)
         ),
         "This is the sum over the inputs, not the mean.": (
-            lambda predictions, truth: squared_bias(predictions, truth) * len(truth)
+            lambda predictions, truth: _squared_bias(predictions, truth) * len(truth)
         ),
         "The misses are averaged over the inputs before squaring, so they cancel. Square first.": (
             lambda predictions, truth: np.mean(predictions - truth) ** 2
         ),
         "The bias is not squared.": lambda predictions, truth: np.mean(predictions - truth),
-        "This is the root of the squared bias: leave the root out.": lambda *args: squared_bias(*args) ** 0.5,
+        "This is the root of the squared bias: leave the root out.": lambda *args: (
+            _squared_bias(*args) ** 0.5
+        ),
     }
-)
-def squared_bias(predictions: np.ndarray, truth: np.ndarray) -> float:
-    return fitting.mse(truth, predictions.mean(axis=0))
+)(_squared_bias)
 
 
 @expected(
@@ -184,15 +173,15 @@ def fit_variance(predictions: np.ndarray) -> float:
     mistakes={
         "This is the squared bias. Square each fit's miss before averaging the fits.": squared_bias,
         "This is the sum of the squared errors, not their mean.": (
-            lambda predictions, truth: total_error(predictions, truth) * predictions.size
+            lambda predictions, truth: fitting.mse(truth, predictions) * predictions.size
         ),
         "This averages over the fits but sums over the inputs.": (
-            lambda predictions, truth: total_error(predictions, truth) * len(truth)
+            lambda predictions, truth: fitting.mse(truth, predictions) * len(truth)
         ),
         "This averages over the inputs but sums over the fits.": (
-            lambda predictions, truth: total_error(predictions, truth) * len(predictions)
+            lambda predictions, truth: fitting.mse(truth, predictions) * len(predictions)
         ),
-        "This is the root of the error: leave the root out.": lambda *args: total_error(*args) ** 0.5,
+        "This is the root of the error: leave the root out.": lambda *args: fitting.mse(*args) ** 0.5,
     }
 )
 def total_error(predictions: np.ndarray, truth: np.ndarray) -> float:

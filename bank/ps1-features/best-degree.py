@@ -1,0 +1,65 @@
+# %% right: running minimum
+def best_degree(x, y, max_degree):
+    best, lowest = None, float("inf")
+    for d in range(max_degree + 1):
+        _, _, error = poly_regr(x, y, d)
+        if error <= lowest:
+            best, lowest = d, error
+    return best
+
+
+# %% right: min with a key
+def best_degree(x, y, max_degree):
+    return min(range(max_degree + 1), key=lambda d: poly_regr(x=x, y=y, degree=d)[-1])
+
+
+# %% right: errors from the predictions
+def best_degree(x, y, max_degree):
+    table = {d: np.mean((poly_regr(x, y, d)[1] - y) ** 2) for d in np.arange(max_degree + 1)}
+    print(table)
+    return sorted(table, key=table.get)[0]
+
+
+# %% wrong: leaves out max_degree
+# hint: include max_degree
+def best_degree(x, y, max_degree):
+    scores = [poly_regr(x, y, d)[2] for d in range(max_degree)]
+    return np.argmin(scores)
+
+
+# %% wrong: starts at degree 1
+# hint: start at degree 0
+def best_degree(x, y, max_degree):
+    scores = [poly_regr(x, y, d)[2] for d in range(1, max_degree + 1)]
+    return np.argmin(scores) + 1
+
+
+# %% wrong: returns the error
+# hint: lowest error itself
+def best_degree(x, y, max_degree):
+    scores = [poly_regr(x, y, d)[2] for d in range(max_degree + 1)]
+    return np.min(scores)
+
+
+# %% wrong: takes the highest error
+def best_degree(x, y, max_degree):
+    scores = [poly_regr(x, y, d)[2] for d in range(max_degree + 1)]
+    return np.argmax(scores)
+
+
+# %% wrong: assumes the top degree wins
+def best_degree(x, y, max_degree):
+    return max_degree
+
+
+# %% wrong: stops at the first rise
+def best_degree(x, y, max_degree):
+    d = 0
+    while d < max_degree and poly_regr(x, y, d + 1)[2] < poly_regr(x, y, d)[2]:
+        d += 1
+    return d
+
+
+# %% wrong: hard-codes the visible answer
+def best_degree(x, y, max_degree):
+    return 3 if max_degree > 2 else 1

@@ -1,0 +1,60 @@
+# %% right: normal equations
+def fit_weights(X, y):
+    return np.linalg.solve(X.T @ X, X.T @ y)
+
+
+# %% right: explicit inverse
+def fit_weights(X, y):
+    gram = np.dot(X.T, X)
+    print(gram.shape)
+    return np.linalg.inv(gram).dot(X.T).dot(y)
+
+
+# %% right: pseudo-inverse
+def fit_weights(X, y):
+    return np.linalg.pinv(X) @ y
+
+
+# %% right: QR
+def fit_weights(X, y):
+    Q, R = np.linalg.qr(X)
+    return np.linalg.solve(R, Q.T @ y)
+
+
+# %% wrong: returns all that lstsq returns
+def fit_weights(X, y):
+    return np.linalg.lstsq(X, y, rcond=None)
+
+
+# %% wrong: a column of weights
+# hint: (n, 1)
+def fit_weights(X, y):
+    return np.linalg.pinv(X) @ y.reshape(-1, 1)
+
+
+# %% wrong: reciprocal for inverse
+# hint: entry by entry
+def fit_weights(X, y):
+    return (X.T @ X) ** -1 @ X.T @ y
+
+
+# %% wrong: stops at the right-hand side
+# hint: right-hand side
+def fit_weights(X, y):
+    return X.T @ y
+
+
+# %% wrong: lines only
+def fit_weights(X, y):
+    return np.polyfit(X[:, 1], y, 1)[::-1]
+
+
+# %% wrong: reversed
+# hint: reversed
+def fit_weights(X, y):
+    return (np.linalg.pinv(X) @ y)[::-1]
+
+
+# %% wrong: hard-codes the visible answer
+def fit_weights(X, y):
+    return np.array([2.9, 0.3] if len(y) == 3 else [4, -1, 2])

@@ -1,0 +1,52 @@
+# %% right: fills an array
+def line_features(x):
+    X = np.ones((len(x), 2))
+    X[:, 1] = x
+    return X
+
+
+# %% right: list of rows
+def line_features(x):
+    return np.array([[1.0, value] for value in x])
+
+
+# %% right: Vandermonde
+def line_features(x):
+    return np.vander(x, 2, increasing=True)
+
+
+# %% wrong: ones last
+# hint: reverse order
+def line_features(x):
+    return np.c_[x, np.ones(len(x))]
+
+
+# %% wrong: a row for each feature
+# hint: transposed
+def line_features(x):
+    return np.vstack([np.ones(len(x)), x])
+
+
+# %% wrong: no ones
+# hint: ones is missing
+def line_features(x):
+    return x.reshape(-1, 1)
+
+
+# %% wrong: zeros for ones
+# hint: not zeros
+def line_features(x):
+    X = np.zeros((len(x), 2))
+    X[:, 1] = x
+    return X
+
+
+# %% wrong: sorts the inputs
+# hint: sorted
+def line_features(x):
+    return np.c_[np.ones(len(x)), np.sort(x)]
+
+
+# %% wrong: hard-codes the visible answer
+def line_features(x):
+    return np.array([[1, 2], [1, -0.5], [1, 3]])

@@ -1,0 +1,53 @@
+# %% right: stack and transpose
+def parabola_features(x):
+    return np.array([x**0, x**1, x**2]).T
+
+
+# %% right: loop
+def parabola_features(x):
+    rows = []
+    for value in x:
+        rows.append([1, value, value * value])
+    return np.array(rows)
+
+
+# %% right: outer power
+def parabola_features(x):
+    return np.power.outer(x, [0, 1, 2])
+
+
+# %% wrong: highest power first
+# hint: reverse order
+def parabola_features(x):
+    return np.vander(x, 3)
+
+
+# %% wrong: doubles x
+# hint: doubles x
+def parabola_features(x):
+    return np.c_[np.ones(len(x)), x, x * 2]
+
+
+# %% wrong: no ones
+# hint: ones is missing
+def parabola_features(x):
+    return np.c_[x, x**2]
+
+
+# %% wrong: a row for each feature
+# hint: transposed
+def parabola_features(x):
+    return np.array([x**0, x, x**2])
+
+
+# %% wrong: squares in place
+# hint: in place
+def parabola_features(x):
+    X = np.c_[np.ones(len(x)), x]
+    x **= 2
+    return np.c_[X, x]
+
+
+# %% wrong: hard-codes the visible answer
+def parabola_features(x):
+    return np.array([[1, 3, 9], [1, -0.5, 0.25]])

@@ -1,0 +1,109 @@
+# %% right: scatter, with the default colours
+def plot_fits(axis, samples, curves):
+    for sample, curve in zip(samples, curves, strict=True):
+        axis.scatter(sample[0], sample[1], s=12, alpha=0.6)
+        axis.plot(curve[0], curve[1])
+    axis.set(xlabel="input", ylabel="target")
+
+
+# %% right: curves first, with legend, grid and show
+def plot_fits(axis, samples, curves):
+    import matplotlib.pyplot as plt
+
+    for j, (grid, values) in enumerate(curves):
+        (line,) = axis.plot(grid, values, "--", label=f"Sample {j + 1}")
+        axis.plot(*samples[j], "x", color=line.get_color())
+    axis.set_xlabel("$x$")
+    axis.set_ylabel("$y$")
+    axis.grid()
+    axis.legend()
+    plt.show()
+    return axis
+
+
+# %% right: a colour map, sorted points
+def plot_fits(axis, samples, curves):
+    from matplotlib import colormaps
+
+    shades = colormaps["viridis"](np.linspace(0, 1, len(samples)))
+    for j in range(len(samples)):
+        a, b = samples[j]
+        order = np.argsort(a)
+        axis.scatter(a[order], b[order], color=shades[j])
+        axis.plot(curves[j][0], curves[j][1], c=shades[j], lw=1)
+    axis.set_title("Fits")
+    axis.set_xlabel("Input x")
+    axis.set_ylabel("Target y")
+
+
+# %% wrong: draws on plt
+# hint: not `plt.plot`
+def plot_fits(axis, samples, curves):
+    import matplotlib.pyplot as plt
+
+    for j in range(len(samples)):
+        plt.plot(*samples[j], "o", color=f"C{j}")
+        plt.plot(*curves[j], "-", color=f"C{j}")
+    axis.set(xlabel="x", ylabel="y")
+
+
+# %% wrong: joins the points
+# hint: joined
+def plot_fits(axis, samples, curves):
+    for j in range(len(samples)):
+        axis.plot(*samples[j], "o-", color=f"C{j}")
+        axis.plot(*curves[j], "-", color=f"C{j}")
+    axis.set(xlabel="x", ylabel="y")
+
+
+# %% wrong: lets the colours cycle
+# hint: same colour
+def plot_fits(axis, samples, curves):
+    for j in range(len(samples)):
+        axis.plot(*samples[j], "o")
+        axis.plot(*curves[j], "-")
+    axis.set(xlabel="x", ylabel="y")
+
+
+# %% wrong: one colour for all
+# hint: colour of its own
+def plot_fits(axis, samples, curves):
+    for j in range(len(samples)):
+        axis.plot(*samples[j], "o", color="blue")
+        axis.plot(*curves[j], "-", color="blue")
+    axis.set(xlabel="x", ylabel="y")
+
+
+# %% wrong: invisible curves
+# hint: not shown as a line
+def plot_fits(axis, samples, curves):
+    for j in range(len(samples)):
+        axis.plot(*samples[j], "o", color=f"C{j}")
+        axis.plot(*curves[j], linewidth=0, color=f"C{j}")
+    axis.set(xlabel="x", ylabel="y")
+
+
+# %% wrong: blank labels
+# hint: no label
+def plot_fits(axis, samples, curves):
+    for j in range(len(samples)):
+        axis.plot(*samples[j], "o", color=f"C{j}")
+        axis.plot(*curves[j], "-", color=f"C{j}")
+    axis.set(xlabel="x", ylabel="")
+
+
+# %% wrong: sorts x without y
+# hint: not shown as markers
+def plot_fits(axis, samples, curves):
+    for j in range(len(samples)):
+        axis.plot(np.sort(samples[j][0]), samples[j][1], "o", color=f"C{j}")
+        axis.plot(*curves[j], "-", color=f"C{j}")
+    axis.set(xlabel="x", ylabel="y")
+
+
+# %% wrong: only the two visible samples
+def plot_fits(axis, samples, curves):
+    for j in range(2):
+        axis.plot(*samples[j], "o", color=f"C{j}")
+        axis.plot(*curves[j], "-", color=f"C{j}")
+    axis.set(xlabel="x", ylabel="y")

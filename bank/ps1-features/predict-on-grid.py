@@ -1,0 +1,66 @@
+# %% right: feature matrix
+def predict_on_grid(w, low, high):
+    grid = np.linspace(low, high, num=100)
+    return grid, np.vander(grid, len(w), increasing=True) @ w
+
+
+# %% right: polyval, reversed
+def predict_on_grid(w, low, high):
+    grid = low + (high - low) * np.arange(100) / 99
+    return [grid, np.polyval(w[::-1], grid)]
+
+
+# %% right: Horner's rule
+def predict_on_grid(w, low, high):
+    xs = np.linspace(low, high, 100)
+    ys = np.zeros(100)
+    for coefficient in reversed(w):
+        ys = ys * xs + coefficient
+    return xs, ys
+
+
+# %% wrong: polyval, not reversed
+# hint: in reverse
+def predict_on_grid(w, low, high):
+    grid = np.linspace(low, high, 100)
+    return grid, np.polyval(w, grid)
+
+
+# %% wrong: default grid size
+# hint: 50 points
+def predict_on_grid(w, low, high):
+    grid = np.linspace(low, high)
+    return grid, np.polyval(w[::-1], grid)
+
+
+# %% wrong: leaves out the end
+# hint: stops short
+def predict_on_grid(w, low, high):
+    grid = np.linspace(low, high, 100, endpoint=False)
+    return grid, np.polyval(w[::-1], grid)
+
+
+# %% wrong: predictions only
+# hint: Return the grid too
+def predict_on_grid(w, low, high):
+    grid = np.linspace(low, high, 100)
+    return np.polyval(w[::-1], grid)
+
+
+# %% wrong: parabolas only
+# hint: three weights
+def predict_on_grid(w, low, high):
+    grid = np.linspace(low, high, 100)
+    return grid, w[0] + w[1] * grid + w[2] * grid**2
+
+
+# %% wrong: ignores the interval
+def predict_on_grid(w, low, high):
+    grid = np.linspace(-np.pi, np.pi, 100)
+    return grid, np.polyval(w[::-1], grid)
+
+
+# %% wrong: hard-codes the visible answer
+def predict_on_grid(w, low, high):
+    grid = np.arange(1.0, 101.0)
+    return grid, 5 - grid + 2 * grid**2

@@ -1,0 +1,93 @@
+# %% right: preallocated
+def refit(samples, degree):
+    W = np.zeros((len(samples), degree + 1))
+    total = 0
+    for j in range(len(samples)):
+        W[j], _, error = poly_regr(samples[j][0], samples[j][1], degree)
+        total += error
+    return W, total / len(samples)
+
+
+# %% right: zip
+def refit(samples, degree):
+    ws, _, errors = zip(*(poly_regr(*sample, degree=degree) for sample in samples), strict=True)
+    return np.vstack(ws), np.average(errors)
+
+
+# %% right: lists and prints
+def refit(samples, degree):
+    ws, errors = [], []
+    for inputs, targets in samples:
+        result = poly_regr(inputs, targets, degree)
+        ws.append(list(result[0]))
+        errors.append(result[2])
+        print("MSE", result[2])
+    return np.array(ws), sum(errors) / len(errors)
+
+
+# %% wrong: sums the errors
+# hint: sum of the MSEs
+def refit(samples, degree):
+    ws, errors = [], []
+    for a, b in samples:
+        w, _, error = poly_regr(a, b, degree)
+        ws.append(w)
+        errors.append(error)
+    return np.array(ws), sum(errors)
+
+
+# %% wrong: keeps the last error
+# hint: last sample
+def refit(samples, degree):
+    ws, errors = [], []
+    for a, b in samples:
+        w, _, error = poly_regr(a, b, degree)
+        ws.append(w)
+        errors.append(error)
+    return np.array(ws), np.mean(error)
+
+
+# %% wrong: a column for each sample
+# hint: transposed
+def refit(samples, degree):
+    ws, errors = [], []
+    for a, b in samples:
+        w, _, error = poly_regr(a, b, degree)
+        ws.append(w)
+        errors.append(error)
+    return np.column_stack(ws), np.mean(errors)
+
+
+# %% wrong: divides by ten
+def refit(samples, degree):
+    ws, errors = [], []
+    for a, b in samples:
+        w, _, error = poly_regr(a, b, degree)
+        ws.append(w)
+        errors.append(error)
+    return np.array(ws), sum(errors) / 10
+
+
+# %% wrong: fits the global sample
+def refit(samples, degree):
+    ws, errors = [], []
+    for _ in samples:
+        w, _, error = poly_regr(x, y, degree)
+        ws.append(w)
+        errors.append(error)
+    return np.array(ws), np.mean(errors)
+
+
+# %% wrong: weights the mean by size
+def refit(samples, degree):
+    ws, errors = [], []
+    for a, b in samples:
+        w, _, error = poly_regr(a, b, degree)
+        ws.append(w)
+        errors.append(error)
+    return np.array(ws), np.average(errors, weights=[len(s[0]) for s in samples])
+
+
+# %% wrong: hard-codes the visible answer
+def refit(samples, degree):
+    return np.array([[1, 3, 2], [5, 6, 4]]), 10
