@@ -1,0 +1,101 @@
+"""Problem set 2: its data, a short cut through long runs of online learning, and the rules of two tasks."""
+
+import random
+import re
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from polylab.check import require
+from polylab.drawing import Drawing
+from polylab.sampling import Curve
+
+GRID_RULES = (
+    "The grid should hold at least three degrees from 1 to 9, three positive rates up to 100 and two epoch "
+    "counts from 1 to 200, and at most 200 settings. Degrees and epoch counts are integers."
+)
+
+
+class Problem(NamedTuple):
+    """The data, and the random starting weights of the three reference runs, bias first."""
+
+    x_train: np.ndarray
+    y_train: np.ndarray
+    x_test: np.ndarray
+    y_test: np.ndarray
+    line_start: np.ndarray
+    parabola_start: np.ndarray
+    cubic_start: np.ndarray
+
+
+def cubic(x: np.ndarray) -> np.ndarray:
+    """The curve behind the data, before noise that is uniform on (0, 5)."""
+    return 0.002 * x**3 - 0.005 * x**2 + 0.003 * x
+
+
+def make_problem(seed: int = 1234) -> Problem:
+    """Draw 80 training points, 20 test points and the starting weights. Their order fixes every figure."""
+    source = random.Random(seed)
+
+    def uniform(count: int) -> np.ndarray:
+        return np.array([source.random() for _ in range(count)])
+
+    x = uniform(100) * np.arange(100) / 2 - 20
+    y = cubic(x) + 5 * uniform(100)
+    order = list(range(100))
+    source.shuffle(order)
+    train, test = order[:80], order[80:]
+    starts = np.r_[0, uniform(1)], np.r_[2.5, 0.001 * uniform(2)], np.r_[2.5, 0.001 * uniform(3)]
+    return Problem(x[train], y[train], x[test], y[test], *starts)
+
+
+def fast_forward(X: np.ndarray, y: np.ndarray, w: np.ndarray, lr: float, epochs: int) -> np.ndarray:
+    """The weights that `epochs` passes of online learning over the rows of X reach from `w`.
+
+    Each point acts on the vector (w, 1) as a fixed matrix. So an epoch is the product of N matrices, and
+    any number of epochs is a power of that product. A run that diverges gives huge values, infinity or NaN.
+    """
+    identity = np.eye(len(w) + 1)
+    directions, rows = np.column_stack([X, np.zeros(len(X))]), np.column_stack([X, -y])
+    epoch = identity
+    with np.errstate(over="ignore", invalid="ignore"):
+        for point in identity - lr * directions[:, :, None] * rows[:, None, :]:
+            epoch = point @ epoch
+        return (np.linalg.matrix_power(epoch, epochs) @ np.append(w, 1))[:-1]
+
+
+def is_allowed_grid(grid: Any) -> bool:
+    """Whether a grid, as plain data, keeps to GRID_RULES."""
+    if not isinstance(grid, dict) or grid.keys() != {"degrees", "rates", "epoch_counts"}:
+        return False
+    degrees, rates, epoch_counts = grid["degrees"], grid["rates"], grid["epoch_counts"]
+    return (
+        min(len(set(degrees)), len(set(rates))) >= 3
+        and len(set(epoch_counts)) >= 2
+        and len(degrees) * len(rates) * len(epoch_counts) <= 200
+        and all(isinstance(degree, int) and 1 <= degree <= 9 for degree in degrees)
+        and all(0 < rate <= 100 for rate in rates)
+        and all(isinstance(epochs, int) and 1 <= epochs <= 200 for epochs in epoch_counts)
+    )
+
+
+def require_fit_plot(drawing: Drawing, model: Curve, x: np.ndarray, y: np.ndarray, error: float) -> None:
+    """Fail unless the drawing shows the points (x, y), the model's curve across them, and its error."""
+    drawing.has_points(x=x, y=y).has_line().has_axis_labels()
+    lines = [(np.array(item["x"]), np.array(item["y"])) for item in drawing.series if item["line"]]
+    inputs = [across for across, height in lines if np.allclose(height, model(across))]
+    require(
+        inputs, "The line does not follow the model. Are the predictions in the same order as their inputs?"
+    )
+    inputs = [across for across in inputs if np.all(np.diff(across) >= 0) or np.all(np.diff(across) <= 0)]
+    require(inputs, "The line zigzags, since it joins the inputs in the order given. Sort them first.")
+    spans = [
+        len(across) >= len(x) and across.min() <= x.min() + 1e-9 and across.max() >= x.max() - 1e-9
+        for across in inputs
+    ]
+    require(any(spans), "The line should reach from the smallest x to the largest, through enough points.")
+    numbers = re.findall(r"\d+\.\d+(?:e[-+]?\d+)?", drawing.plain["title"])
+    require(
+        any(abs(float(number) - error) <= 0.00501 for number in numbers),
+        "The title should give the model's MSE on these points, to two decimal places or more.",
+    )

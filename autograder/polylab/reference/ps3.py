@@ -1,0 +1,276 @@
+"""Problem set 3: gradient descent and weight decay."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from polylab.check import require
+from polylab.descent import cosine
+from polylab.judge import expected, verdict
+from polylab.reference import fitting
+
+Array = np.ndarray
+Fit = tuple[Array, float, float]
+
+# Statistical checks allow this many standard errors: a right answer fails under once in 10^9 runs.
+_LEEWAY = 6.5
+_WITHIN_ONE_SD = 0.6827
+_DRAWS_THAT_REACH_EVERY_POINT = 400  # of up to 15 points
+
+
+@expected()
+def noise_effect() -> dict[str, str]:
+    return {"e_in": "rises", "e_out": "rises", "gap": "rises"}
+
+
+@verdict
+def make_data(sample: Any, n: int, variance: float, seed: int) -> None:
+    x, y = (np.array(part, dtype=float) for part in sample)
+    require(x.shape == y.shape == (n,), "x and y should each have shape (n,).")
+    distance = np.abs(np.sort(x) - (np.arange(n) + 0.5) / n).max()
+    is_uniform = x.min() >= 0 and x.max() <= 1 and distance < 0.55 * _LEEWAY / n**0.5
+    require(is_uniform, "The inputs should be uniform between 0 and 1.")
+    noise = y - cosine(x)
+    if not variance:
+        require(np.allclose(noise, 0), "Without noise, each y should be the cosine of 2π times its own x.")
+        return
+    slack = _LEEWAY * (2 / n) ** 0.5
+    require(abs(noise.var() / variance**2 - 1) > slack, "The variance is used as the standard deviation.")
+    require(abs(noise.var() / variance - 1) < slack, "Each point needs its own noise, of the given variance.")
+    require(abs(noise.mean()) < _LEEWAY * (variance / n) ** 0.5, "The noise should have mean zero.")
+    share = np.mean(np.abs(noise) < variance**0.5)
+    spread = (_WITHIN_ONE_SD * (1 - _WITHIN_ONE_SD) / n) ** 0.5
+    require(abs(share - _WITHIN_ONE_SD) < _LEEWAY * spread, "The noise should be Gaussian.")
+
+
+@verdict
+def uses_generator(samples: Any, seed: int) -> None:
+    first, again, other = samples
+    require(
+        first == again and first[0] != other[0],
+        "The data should be random, and decided by `rng` alone: draw both x and the noise from it.",
+    )
+
+
+@expected(
+    mistakes={
+        "The highest power is missing: degree d has d + 1 columns.": lambda d, x: fitting.features(x, d - 1),
+        "The column of ones is missing.": lambda d, x: fitting.features(x, d)[:, 1:],
+        "The columns should run from the lowest power to the highest.": (
+            lambda d, x: fitting.features(x, d)[:, ::-1]
+        ),
+        "Degree 0 should give the column of ones alone.": lambda d, x: fitting.features(x, max(d, 1)),
+    }
+)
+def transform(degree: int, x: Array) -> Array:
+    return fitting.features(x, degree)
+
+
+@expected(
+    mistakes={
+        "The products of weights and features are not added up.": lambda w, X: X * w,
+        "The weights are taken in reverse order.": lambda w, X: X @ w[::-1],
+        "The bias is added twice: the column of ones already carries it.": lambda w, X: X @ w + w[0],
+    }
+)
+def forward(w: Array, X: Array) -> Array:
+    return X @ w
+
+
+def _error(w: Array, X: Array, y: Array) -> float:
+    return fitting.mse(y, X @ w)
+
+
+mse = expected(
+    mistakes={
+        "This is the sum of the squared errors, not their mean.": lambda w, X, y: len(y) * _error(w, X, y),
+        "This is half the MSE: this problem set has no factor of one half.": lambda w, X, y: (
+            _error(w, X, y) / 2
+        ),
+        "This is the root of the MSE.": lambda w, X, y: _error(w, X, y) ** 0.5,
+        "The divisor is the number of weights, not the number of points.": (
+            lambda w, X, y: _error(w, X, y) * len(y) / len(w)
+        ),
+        "Every prediction is compared with every target: mixing shapes (n,) and (n, 1) does this.": (
+            lambda w, X, y: _error(w, X, y[:, None])
+        ),
+    }
+)(_error)
+
+
+def _slope(w: Array, X: Array, y: Array) -> Array:
+    return 2 * (X @ w - y) @ X / len(y)
+
+
+gradient = expected(
+    mistakes={
+        "The factor 2, from differentiating the square, is missing.": lambda w, X, y: _slope(w, X, y) / 2,
+        "The gradient is summed over the points, not averaged.": lambda w, X, y: len(y) * _slope(w, X, y),
+        "The sign is reversed: the gradient points uphill.": lambda w, X, y: -_slope(w, X, y),
+        "The divisor is the number of weights, not the number of points.": (
+            lambda w, X, y: _slope(w, X, y) * len(y) / len(w)
+        ),
+    }
+)(_slope)
+
+
+def _step(w: Array, slope: Array, lr: float, lam: float = 0.0) -> Array:
+    return w - lr * (slope + 2 * lam * np.r_[0, w[1:]])
+
+
+update = expected(
+    mistakes={
+        "The update climbs the error instead of descending it: check its sign.": (
+            lambda w, g, lr, lam=0: _step(w, -g, lr, lam)
+        ),
+        "The step is not scaled by the learning rate.": lambda w, g, lr, lam=0: _step(w, g, 1, lam),
+        "The penalty is ignored.": lambda w, g, lr, lam=0: _step(w, g, lr),
+        "The bias is penalised too.": lambda w, g, lr, lam=0: w - lr * (g + 2 * lam * w),
+        "The penalty has the wrong sign: it makes the weights grow.": (
+            lambda w, g, lr, lam=0: _step(w, g, lr, -lam)
+        ),
+        "The penalty's gradient lacks its factor 2.": lambda w, g, lr, lam=0: _step(w, g, lr, lam / 2),
+        "The penalty's gradient is not scaled by the learning rate.": (
+            lambda w, g, lr, lam=0: _step(w, g, lr, lam / lr)
+        ),
+        "The decay acts on the weights after the step. It should use the weights before it.": (
+            lambda w, g, lr, lam=0: _step(w - lr * g, 0 * g, lr, lam)
+        ),
+    }
+)(_step)
+
+
+@verdict
+def choose_batch(batches: Any, n: int, method: str, batch_size: int | None, count: int, seed: int) -> None:
+    require(len(batches) == count, "Each call should return one batch.")
+    is_indices = all(isinstance(batch, list) and all(type(i) is int for i in batch) for batch in batches)
+    require(is_indices, "A batch should be a one-dimensional array of integers, even for a single point.")
+    sizes = {len(batch) for batch in batches}
+    drawn = {index for batch in batches for index in batch}
+    require(drawn <= set(range(n)), "An index lies outside 0 to n - 1.")
+    if method == "gd":
+        require(all(sorted(batch) == list(range(n)) for batch in batches), '"gd" takes every point once.')
+    elif method == "sgd":
+        require(sizes == {1}, '"sgd" takes one point, whatever `batch_size` is.')
+    elif batch_size is None:
+        require(0 not in sizes, "The batch is empty: the default size is at least 1.")
+        require(sizes == {max(1, n // 10)}, "The default size is a tenth of n, rounded down, or else 1.")
+    else:
+        require(sizes == {batch_size}, "The batch should have `batch_size` points when that is given.")
+    if count >= _DRAWS_THAT_REACH_EVERY_POINT:
+        require(any(batch != batches[0] for batch in batches), "Every call returns the same batch.")
+        require(len(drawn) == n, "Some points are never drawn.")
+
+
+def _descend(
+    w: Array,
+    train: Array,
+    test: Array,
+    method: str,
+    batches: Array,
+    lr: float,
+    lam: float,
+    *,
+    step: Callable[[Array, Array, float, float], Array] = _step,
+) -> Fit:
+    """The checks fix the batches in advance, a row of indices per step."""
+    X, y = fitting.features(train[0], len(w) - 1), train[1]
+    for rows in batches:
+        w = step(w, _slope(w, X[rows], y[rows]), lr, lam)
+    return w, _error(w, X, y), fitting.mse(test[1], fitting.predict(w, test[0]))
+
+
+def _dividing_by_all(w: Array, train: Array, test: Array, method: str, batches: Array, *rates: float) -> Fit:
+    share = batches.shape[1] / train.shape[1]
+    return _descend(
+        w, train, test, method, batches, *rates, step=lambda w, g, lr, lam: _step(w, share * g, lr, lam)
+    )
+
+
+def _fitted_to_test(w: Array, train: Array, test: Array, *rest: Any) -> Fit:
+    w, e_out, e_in = _descend(w, test, train, *rest)
+    return w, e_in, e_out
+
+
+def _reporting(report: Callable[..., Any], *inputs: Any) -> Any:
+    """The right descent, with its result reworded by `report(w, e_in, e_out, *the other inputs)`."""
+    return report(*_descend(*inputs), *inputs[1:])
+
+
+def _with_penalty(w: Array, e_in: float, e_out: float, *inputs: Any, both: bool) -> Fit:
+    penalty = inputs[-1] * w[1:] @ w[1:]
+    return w, e_in + penalty, e_out + both * penalty
+
+
+def _on_last_batch(w: Array, _e_in: float, e_out: float, train: Array, *inputs: Any) -> Fit:
+    x, y = train[:, inputs[2][-1]]
+    return w, fitting.mse(y, fitting.predict(w, x)), e_out
+
+
+def _rebatched(change: Callable[[Array], Array]) -> Callable[..., Fit]:
+    return lambda w, train, test, method, rows, lr, lam: _descend(
+        w, train, test, method, change(rows), lr, lam
+    )
+
+
+fit = expected(
+    mistakes={
+        "One batch is drawn and then used for every step. Draw a new one each step.": (
+            _rebatched(lambda batches: batches[[0] * len(batches)])
+        ),
+        "The descent takes one step too few.": _rebatched(lambda batches: batches[:-1]),
+        "The weights are reset at every step, so only the last step counts.": (
+            lambda w, *rest: _rebatched(lambda batches: batches[-1:])(0 * w, *rest)
+        ),
+        "The descent should start from the model's current weights.": lambda w, *rest: _descend(0 * w, *rest),
+        "The batch's gradient is divided by N, not by the size of the batch.": _dividing_by_all,
+        "The model is fitted to the test data.": _fitted_to_test,
+        "`lam` does not reach the update.": partial(_descend, step=lambda w, g, lr, lam: _step(w, g, lr)),
+        "The penalty is counted in E_in, which is the plain MSE.": (
+            partial(_reporting, partial(_with_penalty, both=False))
+        ),
+        "The penalty is counted in the reported errors, which are plain MSEs.": (
+            partial(_reporting, partial(_with_penalty, both=True))
+        ),
+        "E_in is measured on the last batch, not on the whole training set.": (
+            partial(_reporting, _on_last_batch)
+        ),
+        "E_in and E_out are swapped.": partial(_reporting, lambda w, e_in, e_out, *_: (w, e_out, e_in)),
+    }
+)(_descend)
+
+
+@verdict
+def batch_request(request: Any, n: int, method: str, batch_size: int) -> None:
+    require(
+        request == [n, method, True, batch_size],
+        "`choose_batch` should be given the number of training points, `method`, `rng` and `batch_size`.",
+    )
+
+
+def _summary(weights: Array, e_in: Array, e_out: Array, x: Array, y: Array) -> tuple[float, float, float]:
+    return e_in.mean(), e_out.mean(), fitting.mse(y, fitting.predict(weights.mean(axis=0), x))
+
+
+experiment = expected(
+    mistakes={
+        "E_bias averages the errors of the fits. It should be the error of their averaged weights.": (
+            lambda W, e_in, e_out, x, y: (
+                e_in.mean(),
+                e_out.mean(),
+                np.mean([fitting.mse(y, fitting.predict(w, x)) for w in W]),
+            )
+        ),
+        "E_bias uses the last trial's weights alone.": lambda W, *rest: _summary(W[-1:], *rest),
+        "The weights are summed, not averaged.": lambda W, *rest: _summary(W * len(W), *rest),
+        "One trial is run, and stands for all of them. Call `trial` m times.": (
+            lambda W, e_in, e_out, x, y: _summary(W[:1], e_in[:1], e_out[:1], x, y)
+        ),
+        "The errors are summed over the trials, not averaged.": (
+            lambda W, e_in, e_out, x, y: _summary(W, e_in * len(W), e_out * len(W), x, y)
+        ),
+        "E_in and E_out are swapped.": lambda W, e_in, e_out, x, y: _summary(W, e_out, e_in, x, y),
+    }
+)(_summary)

@@ -1,0 +1,52 @@
+# %% right: one line
+@method_of(OnlineModel)
+def backward(self, y_hat, y):
+    return y_hat - y
+
+
+# %% right: chain rule spelled out
+@method_of(OnlineModel)
+def backward(self, y_hat, y):
+    d_square = 2 * (y_hat - y)
+    return 0.5 * d_square
+
+
+# %% right: negated error, as a float
+@method_of(OnlineModel)
+def backward(self, y_hat, y):
+    error = y - y_hat
+    return float(-error)
+
+
+# %% wrong: target minus prediction
+# hint: sign is reversed
+@method_of(OnlineModel)
+def backward(self, y_hat, y):
+    return y - y_hat
+
+
+# %% wrong: no half
+# hint: twice too large
+@method_of(OnlineModel)
+def backward(self, y_hat, y):
+    return 2 * (y_hat - y)
+
+
+# %% wrong: returns the loss
+# hint: loss itself
+@method_of(OnlineModel)
+def backward(self, y_hat, y):
+    return 0.5 * (y_hat - y) ** 2
+
+
+# %% wrong: absolute error
+# hint: sign is lost
+@method_of(OnlineModel)
+def backward(self, y_hat, y):
+    return abs(y_hat - y)
+
+
+# %% wrong: hard-coded
+@method_of(OnlineModel)
+def backward(self, y_hat, y):
+    return -3.0 if y == 5 else 0.5

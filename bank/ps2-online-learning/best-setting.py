@@ -1,0 +1,81 @@
+# %% right: nested loops
+def best_setting(error, degrees, rates, epoch_counts):
+    best, lowest = None, float("inf")
+    for dim in degrees:
+        for lr in rates:
+            for epochs in epoch_counts:
+                value = error(dim, lr, epochs)
+                if value < lowest:
+                    best, lowest = (dim, lr, epochs), value
+    return best
+
+
+# %% right: nanargmin
+def best_setting(error, degrees, rates, epoch_counts):
+    settings = list(itertools.product(degrees, rates, epoch_counts))
+    values = np.array([error(*s) for s in settings], dtype=float)
+    if not np.isfinite(values).any():
+        return None
+    return settings[np.nanargmin(values)]
+
+
+# %% right: sorted table, with a print
+def best_setting(error, degrees, rates, epoch_counts):
+    table = [
+        (error(dim=d, lr=r, epochs=e), [d, r, e])
+        for d, r, e in itertools.product(degrees, rates, epoch_counts)
+    ]
+    table = sorted(row for row in table if np.isfinite(row[0]))
+    print(len(table), "runs survived")
+    return table[0][1] if table else None
+
+
+# %% wrong: plain min
+# hint: diverged is chosen
+def best_setting(error, degrees, rates, epoch_counts):
+    return min(itertools.product(degrees, rates, epoch_counts), key=lambda s: error(*s))
+
+
+# %% wrong: argmin
+# hint: diverged is chosen
+def best_setting(error, degrees, rates, epoch_counts):
+    settings = list(itertools.product(degrees, rates, epoch_counts))
+    return settings[np.argmin([error(*s) for s in settings])]
+
+
+# %% wrong: highest error
+# hint: highest error
+def best_setting(error, degrees, rates, epoch_counts):
+    alive = [s for s in itertools.product(degrees, rates, epoch_counts) if np.isfinite(error(*s))]
+    return max(alive, key=lambda s: error(*s), default=None)
+
+
+# %% wrong: never lowers the record
+# hint: last setting
+def best_setting(error, degrees, rates, epoch_counts):
+    best, lowest = None, np.inf
+    for setting in itertools.product(degrees, rates, epoch_counts):
+        if error(*setting) < lowest:
+            best = setting
+    return best
+
+
+# %% wrong: keeps infinity
+# hint: return None
+def best_setting(error, degrees, rates, epoch_counts):
+    alive = [s for s in itertools.product(degrees, rates, epoch_counts) if not np.isnan(error(*s))]
+    return min(alive, key=lambda s: error(*s), default=None)
+
+
+# %% wrong: starts from a record of 1000
+def best_setting(error, degrees, rates, epoch_counts):
+    best, lowest = None, 1000
+    for setting in itertools.product(degrees, rates, epoch_counts):
+        if error(*setting) < lowest:
+            best, lowest = setting, error(*setting)
+    return best
+
+
+# %% wrong: hard-coded
+def best_setting(error, degrees, rates, epoch_counts):
+    return {1: (2, 0.1, 5), 2: (1, 0.1, 5)}[len(rates)] if len(degrees) == 2 else None

@@ -1,0 +1,69 @@
+# %% right: loop
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    total = 0
+    for i in range(len(x)):
+        total += (self.forward(x[i]) - y[i]) ** 2
+    return total / len(x)
+
+
+# %% right: dot product
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    misses = y - self.forward(x)
+    return float(misses @ misses) / misses.size
+
+
+# %% right: square and mean
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    return np.square(np.subtract(self.forward(x), y)).mean()
+
+
+# %% wrong: sum
+# hint: sum of the squared
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    return np.sum((self.forward(x) - y) ** 2)
+
+
+# %% wrong: half
+# hint: half the MSE
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    return np.mean(0.5 * (self.forward(x) - y) ** 2)
+
+
+# %% wrong: root
+# hint: root of the MSE
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    return np.sqrt(np.mean((self.forward(x) - y) ** 2))
+
+
+# %% wrong: divides by n - 1
+# hint: divisor
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    return np.sum((self.forward(x) - y) ** 2) / (len(x) - 1)
+
+
+# %% wrong: column against row
+# hint: (n, 1)
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    return np.mean((self.forward(x.reshape(-1, 1)) - y) ** 2)
+
+
+# %% wrong: learns while evaluating
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    error = np.mean((self.forward(x) - y) ** 2)
+    self.update(x[-1], self.forward(x[-1]) - y[-1])
+    return error
+
+
+# %% wrong: hard-coded
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    return 9.0

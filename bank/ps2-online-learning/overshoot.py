@@ -1,0 +1,29 @@
+# %% right: the words
+overshoot = "flips and grows"
+
+
+# %% right: capitals
+overshoot = "Flips and grows "
+
+
+# %% right: computed
+factor = 1 - 1e-7 * (1 + 20**2 + 20**4 + 20**6)
+print(factor)
+overshoot = "flips and grows" if factor < -1 else "shrinks"
+
+
+# %% wrong: trusts a small rate
+overshoot = "shrinks"
+
+
+# %% wrong: misses the sign
+overshoot = "grows"
+
+
+# %% wrong: misses the size
+overshoot = "flips and shrinks"
+
+
+# %% wrong: not a choice
+# hint: should be one of
+overshoot = "diverges"

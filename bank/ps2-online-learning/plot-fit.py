@@ -1,0 +1,114 @@
+# %% right: sorted inputs
+def plot_fit(axis, model, x, y):
+    axis.scatter(x, y)
+    axis.plot(np.sort(x), model.forward(np.sort(x)))
+    axis.set_xlabel("x")
+    axis.set_ylabel("y")
+    axis.set_title(f"MSE: {model.evaluate(x, y):.2f}")
+
+
+# %% right: line first, with legend and grid
+def plot_fit(axis, model, x, y):
+    fine = np.linspace(min(x) - 0.5, max(x) + 0.5, 100)
+    axis.plot(fine, [model.forward(v) for v in fine], "C1-", label="model")
+    axis.plot(x, y, "k.", label="data")
+    axis.axhline(0, color="grey")
+    axis.set(xlabel="input", ylabel="target")
+    axis.set_title("Test error " + str(model.evaluate(x, y)))
+    axis.legend(loc="upper left")
+    axis.grid(True)
+
+
+# %% right: argsort and its own error
+def plot_fit(axis, model, x, y):
+    order = np.argsort(x)
+    y_hat = model.forward(x)
+    axis.scatter(x[order], y[order], marker="x", c="#cc0000")
+    axis.plot(x[order], y_hat[order], linestyle="--")
+    axis.set_xlabel("x")
+    axis.set_ylabel("y")
+    axis.set_title(f"{len(x)} points, MSE {np.mean((y_hat - y) ** 2):.4f}")
+
+
+# %% wrong: unsorted line
+# hint: zigzags
+def plot_fit(axis, model, x, y):
+    axis.scatter(x, y)
+    axis.plot(x, model.forward(x))
+    axis.set_xlabel("x")
+    axis.set_ylabel("y")
+    axis.set_title(f"MSE: {model.evaluate(x, y):.2f}")
+
+
+# %% wrong: x sorted without the predictions
+# hint: same order
+def plot_fit(axis, model, x, y):
+    axis.scatter(x, y)
+    axis.plot(np.sort(x), model.forward(x))
+    axis.set_xlabel("x")
+    axis.set_ylabel("y")
+    axis.set_title(f"MSE: {model.evaluate(x, y):.2f}")
+
+
+# %% wrong: draws on plt
+# hint: not `plt.plot`
+import matplotlib.pyplot as plt
+
+
+def plot_fit(axis, model, x, y):
+    plt.scatter(x, y)
+    plt.plot(np.sort(x), model.forward(np.sort(x)))
+    axis.set_xlabel("x")
+    axis.set_ylabel("y")
+    axis.set_title(f"MSE: {model.evaluate(x, y):.2f}")
+
+
+# %% wrong: invisible line
+# hint: visible
+def plot_fit(axis, model, x, y):
+    axis.scatter(x, y)
+    axis.plot(np.sort(x), model.forward(np.sort(x)), alpha=0)
+    axis.set_xlabel("x")
+    axis.set_ylabel("y")
+    axis.set_title(f"MSE: {model.evaluate(x, y):.2f}")
+
+
+# %% wrong: blank label
+# hint: no label
+def plot_fit(axis, model, x, y):
+    axis.scatter(x, y)
+    axis.plot(np.sort(x), model.forward(np.sort(x)))
+    axis.set_xlabel("x")
+    axis.set_ylabel(" ")
+    axis.set_title(f"MSE: {model.evaluate(x, y):.2f}")
+
+
+# %% wrong: no error in the title
+# hint: title should give
+def plot_fit(axis, model, x, y):
+    axis.scatter(x, y)
+    axis.plot(np.sort(x), model.forward(np.sort(x)))
+    axis.set_xlabel("x")
+    axis.set_ylabel("y")
+    axis.set_title("MSE")
+
+
+# %% wrong: only two points on the curve
+# hint: enough points
+def plot_fit(axis, model, x, y):
+    axis.scatter(x, y)
+    ends = np.array([x.min(), x.max()])
+    axis.plot(ends, model.forward(ends))
+    axis.set_xlabel("x")
+    axis.set_ylabel("y")
+    axis.set_title(f"MSE: {model.evaluate(x, y):.2f}")
+
+
+# %% wrong: hard-coded title
+# hint: title should give
+def plot_fit(axis, model, x, y):
+    axis.scatter(x, y)
+    axis.plot(np.sort(x), model.forward(np.sort(x)))
+    axis.set_xlabel("x")
+    axis.set_ylabel("y")
+    axis.set_title("MSE = 0.753")

@@ -1,0 +1,82 @@
+# %% right: running totals
+def experiment(trial, x, y, m=20):
+    w_sum, in_sum, out_sum = 0, 0, 0
+    for _ in range(m):
+        w, e_in, e_out = trial()
+        w_sum = w_sum + w
+        in_sum += e_in
+        out_sum += e_out
+    model = Regression(degree=len(w) - 1)
+    model.w = w_sum / m
+    return in_sum / m, out_sum / m, model.mse(model.transform(x), y)
+
+
+# %% right: polyval
+def experiment(trial, x, y, m=20):
+    results = [trial() for _ in range(m)]
+    W, e_in, e_out = (np.array(part) for part in zip(*results, strict=True))
+    return e_in.mean(), e_out.mean(), np.mean((np.polyval(W.mean(axis=0)[::-1], x) - y) ** 2)
+
+
+# %% right: averages the predictions
+def experiment(trial, x, y, m=20):
+    results = [trial() for _ in range(m)]
+    predictions = []
+    for w, _, _ in results:
+        model = Regression(w.size - 1)
+        model.w = w
+        predictions.append(model.forward(model.transform(x)))
+    e_in, e_out = np.mean([result[1:] for result in results], axis=0)
+    return e_in, e_out, np.mean((np.mean(predictions, axis=0) - y) ** 2)
+
+
+# %% wrong: averages the errors
+# hint: averaged weights
+def experiment(trial, x, y, m=20):
+    results = [trial() for _ in range(m)]
+    W, e_in, e_out = (np.array(part) for part in zip(*results, strict=True))
+    return e_in.mean(), e_out.mean(), np.mean([np.mean((np.polyval(w[::-1], x) - y) ** 2) for w in W])
+
+
+# %% wrong: last weights
+# hint: last trial
+def experiment(trial, x, y, m=20):
+    results = [trial() for _ in range(m)]
+    W, e_in, e_out = (np.array(part) for part in zip(*results, strict=True))
+    return e_in.mean(), e_out.mean(), np.mean((np.polyval(W[-1][::-1], x) - y) ** 2)
+
+
+# %% wrong: sums the weights
+# hint: weights are summed
+def experiment(trial, x, y, m=20):
+    results = [trial() for _ in range(m)]
+    W, e_in, e_out = (np.array(part) for part in zip(*results, strict=True))
+    return e_in.mean(), e_out.mean(), np.mean((np.polyval(W.sum(axis=0)[::-1], x) - y) ** 2)
+
+
+# %% wrong: one trial copied
+# hint: One trial
+def experiment(trial, x, y, m=20):
+    results = [trial()] * m
+    W, e_in, e_out = (np.array(part) for part in zip(*results, strict=True))
+    return e_in.mean(), e_out.mean(), np.mean((np.polyval(W.mean(axis=0)[::-1], x) - y) ** 2)
+
+
+# %% wrong: sums the errors
+# hint: errors are summed
+def experiment(trial, x, y, m=20):
+    results = [trial() for _ in range(m)]
+    W, e_in, e_out = (np.array(part) for part in zip(*results, strict=True))
+    return e_in.sum(), e_out.sum(), np.mean((np.polyval(W.mean(axis=0)[::-1], x) - y) ** 2)
+
+
+# %% wrong: ignores m
+def experiment(trial, x, y, m=20):
+    results = [trial() for _ in range(20)]
+    W, e_in, e_out = (np.array(part) for part in zip(*results, strict=True))
+    return e_in.mean(), e_out.mean(), np.mean((np.polyval(W.mean(axis=0)[::-1], x) - y) ** 2)
+
+
+# %% wrong: hard-coded
+def experiment(trial, x, y, m=20):
+    return 2.0, 7.0, 5.0

@@ -1,0 +1,151 @@
+# %% right: named steps
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    X = model.transform(x)
+    for _ in range(steps):
+        rows = choose_batch(n=len(x), method=method, rng=rng, batch_size=batch_size)
+        slope = model.gradient(X[rows, :], y[rows])
+        model.update(slope, lr=lr, lam=lam)
+    e_in, e_out = model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+    return model.w.copy(), e_in, e_out
+
+
+# %% right: transforms each batch, with a helper
+def score(model, data):
+    return model.mse(model.transform(data[0]), data[1])
+
+
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    taken = 0
+    while taken < steps:
+        rows = choose_batch(len(x), method, rng, batch_size)
+        model.update(model.gradient(model.transform(x[rows]), y[rows]), lr, lam)
+        taken += 1
+    return model.w, score(model, train), score(model, test)
+
+
+# %% right: draws the batches first
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    X = model.transform(x)
+    batches = [choose_batch(y.size, method, rng, batch_size) for _ in range(steps)]
+    for rows in batches:
+        model.update(model.gradient(X[rows], y[rows]), lr, lam)
+    errors = [float(model.mse(model.transform(a), b)) for a, b in (train, test)]
+    return (model.w, *errors)
+
+
+# %% wrong: batch drawn once
+# hint: every step
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    X = model.transform(x)
+    rows = choose_batch(len(x), method, rng, batch_size)
+    for _ in range(steps):
+        model.update(model.gradient(X[rows], y[rows]), lr, lam)
+    e_in, e_out = model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+    return model.w, e_in, e_out
+
+
+# %% wrong: still divides by N
+# hint: divided by N
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    X = model.transform(x)
+    for _ in range(steps):
+        rows = choose_batch(len(x), method, rng, batch_size)
+        model.update(model.gradient(X[rows], y[rows]) * len(rows) / len(x), lr, lam)
+    e_in, e_out = model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+    return model.w, e_in, e_out
+
+
+# %% wrong: resets each step
+# hint: reset at every step
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    X = model.transform(x)
+    for _ in range(steps):
+        model.w = np.zeros(model.degree + 1)
+        rows = choose_batch(len(x), method, rng, batch_size)
+        model.update(model.gradient(X[rows], y[rows]), lr, lam)
+    e_in, e_out = model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+    return model.w, e_in, e_out
+
+
+# %% wrong: restarts from zero
+# hint: current weights
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    X = model.transform(x)
+    model.w = np.zeros(model.degree + 1)
+    for _ in range(steps):
+        rows = choose_batch(len(x), method, rng, batch_size)
+        model.update(model.gradient(X[rows], y[rows]), lr, lam)
+    e_in, e_out = model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+    return model.w, e_in, e_out
+
+
+# %% wrong: penalty in the errors
+# hint: penalty is counted
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    X = model.transform(x)
+    for _ in range(steps):
+        rows = choose_batch(len(x), method, rng, batch_size)
+        model.update(model.gradient(X[rows], y[rows]), lr, lam)
+    e_in, e_out = model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+    penalty = lam * np.sum(model.w[1:] ** 2)
+    return model.w, e_in + penalty, e_out + penalty
+
+
+# %% wrong: drops lam
+# hint: does not reach
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    X = model.transform(x)
+    for _ in range(steps):
+        rows = choose_batch(len(x), method, rng, batch_size)
+        model.update(model.gradient(X[rows], y[rows]), lr)
+    e_in, e_out = model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+    return model.w, e_in, e_out
+
+
+# %% wrong: drops batch_size
+# hint: should be given
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    X = model.transform(x)
+    for _ in range(steps):
+        rows = choose_batch(len(x), method, rng)
+        model.update(model.gradient(X[rows], y[rows]), lr, lam)
+    e_in, e_out = model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+    return model.w, e_in, e_out
+
+
+# %% wrong: fits the test data
+# hint: test data
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = test
+    X = model.transform(x)
+    for _ in range(steps):
+        rows = choose_batch(len(x), method, rng, batch_size)
+        model.update(model.gradient(X[rows], y[rows]), lr, lam)
+    return model.w, model.mse(model.transform(train[0]), train[1]), model.mse(X, y)
+
+
+# %% wrong: error of the last batch
+# hint: last batch
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    X = model.transform(x)
+    for _ in range(steps):
+        rows = choose_batch(len(x), method, rng, batch_size)
+        model.update(model.gradient(X[rows], y[rows]), lr, lam)
+    e_in, e_out = model.mse(X[rows], y[rows]), model.mse(model.transform(test[0]), test[1])
+    return model.w, e_in, e_out
+
+
+# %% wrong: hard-coded
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    return np.array([4.0]), 5.0, 10.0

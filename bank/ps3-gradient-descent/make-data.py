@@ -1,0 +1,80 @@
+# %% right: normal with a scale
+def make_data(n, variance, rng):
+    x = rng.uniform(0, 1, n)
+    return x, np.cos(2 * np.pi * x) + rng.normal(0, variance**0.5, n)
+
+
+# %% right: noise first, x sorted
+def make_data(n, variance, rng):
+    noise = rng.normal(scale=np.sqrt(variance), size=n)
+    x = np.sort(rng.random(n))
+    return x, np.cos(2 * np.pi * x) + noise
+
+
+# %% right: point by point
+import math
+
+
+def make_data(n, variance, rng):
+    xs, ys = [], []
+    for _ in range(n):
+        xs.append(rng.random())
+        ys.append(rng.normal(math.cos(math.tau * xs[-1]), math.sqrt(variance)))
+    return np.array(xs), np.array(ys)
+
+
+# %% wrong: variance as standard deviation
+# hint: used as the standard deviation
+def make_data(n, variance, rng):
+    x = rng.uniform(0, 1, n)
+    return x, np.cos(2 * np.pi * x) + rng.normal(0, variance, n)
+
+
+# %% wrong: one noise for all
+# hint: its own noise
+def make_data(n, variance, rng):
+    x = rng.uniform(0, 1, n)
+    return x, np.cos(2 * np.pi * x) + rng.normal(0, np.sqrt(variance))
+
+
+# %% wrong: x sorted without y
+# hint: its own x
+def make_data(n, variance, rng):
+    x = rng.uniform(0, 1, n)
+    y = np.cos(2 * np.pi * x) + rng.normal(0, np.sqrt(variance), n)
+    return np.sort(x), y
+
+
+# %% wrong: columns
+# hint: shape (n,)
+def make_data(n, variance, rng):
+    x = rng.random((n, 1))
+    return x, np.cos(2 * np.pi * x) + rng.normal(0, np.sqrt(variance), (n, 1))
+
+
+# %% wrong: ignores rng
+# hint: `rng` alone
+def make_data(n, variance, rng):
+    rng = np.random.default_rng(42)
+    x = rng.uniform(0, 1, n)
+    return x, np.cos(2 * np.pi * x) + rng.normal(0, np.sqrt(variance), n)
+
+
+# %% wrong: evenly spaced inputs
+# hint: should be random
+def make_data(n, variance, rng):
+    x = np.linspace(0, 1, n)
+    return x, np.cos(2 * np.pi * x) + rng.normal(0, np.sqrt(variance), n)
+
+
+# %% wrong: uniform noise
+# hint: Gaussian
+def make_data(n, variance, rng):
+    x = rng.uniform(0, 1, n)
+    return x, np.cos(2 * np.pi * x) + rng.uniform(-1, 1, n) * np.sqrt(3 * variance)
+
+
+# %% wrong: hard-coded variance
+def make_data(n, variance, rng):
+    x = rng.uniform(0, 1, n)
+    return x, np.cos(2 * np.pi * x) + rng.normal(0, 0.5 if variance else 0, n)

@@ -1,0 +1,59 @@
+# %% right: norm
+@method_of(Regression)
+def mse(self, X, y):
+    return np.linalg.norm(X @ self.w - y) ** 2 / X.shape[0]
+
+
+# %% right: loop
+@method_of(Regression)
+def mse(self, X, y):
+    y_hat = self.forward(X)
+    return sum((y_hat[i] - y[i]) ** 2 for i in range(len(y))) / len(y)
+
+
+# %% right: dot product
+@method_of(Regression)
+def mse(self, X, y):
+    misses = y - self.forward(X)
+    return float(misses.dot(misses) / len(misses))
+
+
+# %% wrong: sum
+# hint: sum of the squared
+@method_of(Regression)
+def mse(self, X, y):
+    return np.sum((self.forward(X) - y) ** 2)
+
+
+# %% wrong: half
+# hint: half the MSE
+@method_of(Regression)
+def mse(self, X, y):
+    return np.sum((self.forward(X) - y) ** 2) / (2 * len(y))
+
+
+# %% wrong: root
+# hint: root of the MSE
+@method_of(Regression)
+def mse(self, X, y):
+    return np.mean((self.forward(X) - y) ** 2) ** 0.5
+
+
+# %% wrong: wrong divisor
+# hint: number of weights
+@method_of(Regression)
+def mse(self, X, y):
+    return np.sum((self.forward(X) - y) ** 2) / X.shape[1]
+
+
+# %% wrong: column against row
+# hint: (n, 1)
+@method_of(Regression)
+def mse(self, X, y):
+    return np.mean((self.forward(X) - y.reshape(-1, 1)) ** 2)
+
+
+# %% wrong: hard-coded
+@method_of(Regression)
+def mse(self, X, y):
+    return 9.0

@@ -1,0 +1,61 @@
+# %% right: broadcasting
+@method_of(Regression)
+def transform(self, x):
+    return x[:, np.newaxis] ** np.arange(self.degree + 1)
+
+
+# %% right: column by column
+@method_of(Regression)
+def transform(self, x):
+    X = np.ones((len(x), self.degree + 1))
+    for j in range(1, self.degree + 1):
+        X[:, j] = X[:, j - 1] * x
+    return X
+
+
+# %% right: nested lists
+@method_of(Regression)
+def transform(self, x):
+    return np.array([[value**j for j in range(len(self.w))] for value in x.tolist()])
+
+
+# %% wrong: degree off by one
+# hint: highest power is missing
+@method_of(Regression)
+def transform(self, x):
+    return np.vander(x, self.degree, increasing=True)
+
+
+# %% wrong: no ones
+# hint: ones is missing
+@method_of(Regression)
+def transform(self, x):
+    return x[:, None] ** np.arange(1, self.degree + 1)
+
+
+# %% wrong: highest power first
+# hint: lowest power to the highest
+@method_of(Regression)
+def transform(self, x):
+    return np.vander(x, self.degree + 1)
+
+
+# %% wrong: degree 0 fits a line
+# hint: Degree 0
+@method_of(Regression)
+def transform(self, x):
+    columns = [np.ones_like(x), x] + [x**j for j in range(2, self.degree + 1)]
+    return np.column_stack(columns)
+
+
+# %% wrong: transposed
+# hint: transposed
+@method_of(Regression)
+def transform(self, x):
+    return np.array([x**j for j in range(self.degree + 1)])
+
+
+# %% wrong: hard-coded
+@method_of(Regression)
+def transform(self, x):
+    return np.array([[1, 2, 4, 8], [1, -3, 9, -27]])[:, : self.degree + 1]

@@ -1,0 +1,88 @@
+# %% right: decay as a multiplication
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    self.w[1:] *= 1 - 2 * lr * lam
+    self.w -= lr * gradient
+
+
+# %% right: loop
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    for j in range(self.degree + 1):
+        penalty = 2 * lam * self.w[j] if j > 0 else 0
+        self.w[j] -= lr * (gradient[j] + penalty)
+
+
+# %% right: mask
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    mask = np.arange(len(self.w)) > 0
+    self.w = self.w - lr * gradient - 2 * lr * lam * mask * self.w
+
+
+# %% wrong: penalises the bias
+# hint: bias is penalised
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    self.w = self.w - lr * (gradient + 2 * lam * self.w)
+
+
+# %% wrong: sign of the penalty
+# hint: wrong sign
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    rest = np.append(0, self.w[1:])
+    self.w = self.w - lr * (gradient - 2 * lam * rest)
+
+
+# %% wrong: no factor 2
+# hint: factor 2
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    rest = np.append(0, self.w[1:])
+    self.w = self.w - lr * (gradient + lam * rest)
+
+
+# %% wrong: penalty outside the rate
+# hint: penalty's gradient is not scaled
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    rest = np.append(0, self.w[1:])
+    self.w = self.w - lr * gradient - 2 * lam * rest
+
+
+# %% wrong: decays after the step
+# hint: after the step
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    self.w = self.w - lr * gradient
+    self.w[1:] *= 1 - 2 * lr * lam
+
+
+# %% wrong: ignores lam
+# hint: penalty is ignored
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    self.w = self.w - lr * gradient
+
+
+# %% wrong: ascends
+# hint: climbs
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    rest = np.append(0, self.w[1:])
+    self.w = self.w + lr * gradient - 2 * lr * lam * rest
+
+
+# %% wrong: changes the gradient
+# hint: in place
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    gradient[1:] += 2 * lam * self.w[1:]
+    self.w = self.w - lr * gradient
+
+
+# %% wrong: hard-coded
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    self.w = np.array([0.6, 2.5, -3.8] if lam else [0.6, 2.6])
