@@ -5,7 +5,7 @@ import stat
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PureWindowsPath
@@ -14,6 +14,7 @@ from typing import BinaryIO
 CLUTTER = {"__MACOSX", ".ipynb_checkpoints", "__pycache__", ".git", ".DS_Store", "Thumbs.db"}
 MAX_NAME_BYTES = 255
 MAX_PATH_BYTES = 1024
+UTF8_FLAG = 0x800
 # What zipfile raises for a damaged, encrypted or exotic archive.
 ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedError, ValueError)
 
@@ -58,7 +59,11 @@ def _folder_entries(root: Path) -> Iterator[Entry]:
 
 def _zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
     for info in archive.infolist():
-        name = info.filename.replace("\\", "/").removeprefix("./")
+        name = info.filename
+        if not info.flag_bits & UTF8_FLAG:  # macOS writes UTF-8 names without saying so
+            with suppress(UnicodeError):
+                name = name.encode("cp437").decode()
+        name = name.replace("\\", "/").removeprefix("./")
         if not name.endswith("/") and not any(map(_is_clutter, name.split("/"))):
             refusal = _refusal(name, stat.S_IFLNK if stat.S_ISLNK(info.external_attr >> 16) else stat.S_IFREG)
             if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
