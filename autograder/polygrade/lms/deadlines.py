@@ -34,14 +34,14 @@ def _nbgrader_extensions(course: Course, assignment: str) -> dict[str, timedelta
         .where(Assignment.name == assignment, SubmittedAssignment.extension.is_not(None))
     )
     with connect(course) as engine, engine.begin() as connection:
-        return {student: extension for student, extension in connection.execute(query)}
+        return {row.student_id: row.extension for row in connection.execute(query)}
 
 
 def _with_lateness(standing: Standing, policy: Policy, history: History | None) -> Standing:
     if not standing.marks:
         return standing
-    for refusal in history.current.refusals if history else []:
-        standing = _noted(standing, f"not collected: {refusal}")
+    for problem in history.current.problems if history else []:
+        standing = _noted(standing, problem)
 
     flag, stale = history.current.late if history else None, False
     if history and (moment := history.current.moment(policy.zone)) and _as_collected(standing, history):

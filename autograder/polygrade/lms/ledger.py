@@ -25,7 +25,8 @@ class Attempt:
     sequence: int = 0  # Canvas's highest file id, which grows with each upload
     late: bool | None = None  # the LMS's own flag, where it has one
     reply_prefix: str = ""  # how the LMS wants this student's feedback file to begin
-    refusals: list[str] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)  # for the instructor: files refused, and the like
+    downloaded: float = 0  # when its zip was saved, in Unix time: the last clue to which attempt is newer
 
     def moment(self, zone: tzinfo | None) -> datetime | None:
         """The time, read in `zone` if it names none. In the hour that autumn repeats, it is the earlier."""
@@ -40,7 +41,7 @@ class History:
     person: Person
     attempts: list[Attempt] = field(default_factory=list)
     chosen: int = 0  # the attempt to grade
-    placed: int | None = None  # the attempt in submitted/; differs only after an interruption
+    placed: int | None = None  # the attempt in submitted/; None only after an interruption
     timestamp: str = ""  # what collect wrote to timestamp.txt: anything else there is the instructor's
 
     @property
@@ -83,8 +84,10 @@ def read_record(path: Path) -> dict[str, Any]:
 
 
 def write_record(path: Path, students: dict[str, Any]) -> None:
-    record = {"version": FORMAT_VERSION, "students": dict(sorted(students.items()))}
-    data = json.dumps(record, default=asdict, ensure_ascii=False, indent=1).encode(errors="backslashreplace")
+    record = {"version": FORMAT_VERSION, "students": students}
+    data = json.dumps(record, default=asdict, ensure_ascii=False, indent=1, sort_keys=True).encode(
+        errors="backslashreplace"
+    )
     if not path.exists() or path.read_bytes() != data:
         with written_whole(path) as draft:
             draft.write_bytes(data)

@@ -1,0 +1,52 @@
+"""Canvas: `<name>_[LATE_]<user id>_<file id>_<file>`. It gives a late flag and no time."""
+
+import re
+from statistics import median_low
+
+from polygrade.lms.downloads.upload import Files, Upload
+from polygrade.lms.people import participant, person
+
+AFTER_NAME = re.compile(
+    r"(?P<late>(?:LATE|late)_)?(?:anon_(?P<token>[^_/]+)|(?P<user>\d+))_"
+    r"(?:(?P<file_id>\d+)_(?P<file>.+)|(?P<entry>(?:text|link)\.html))$"
+)
+
+
+def read(files: Files, assignment: str, user_ids: set[str]) -> list[Upload]:
+    """Nothing unless the names behave as Canvas's do: `ada_2031_03_hw.ipynb` only looks like one."""
+    named = [(found, entry) for path, entry in files if (found := _readings(path))]
+    clear = [int(found[0]["file_id"]) for found, _ in named if len(found) == 1 and found[0]["file_id"]]
+    usual = median_low(clear) if clear else 0
+
+    def doubt(match: re.Match[str]) -> tuple[bool, int]:
+        """A name may end in `_7` and a file begin with `7_`; an assignment's file ids lie close together."""
+        return match["user"] not in user_ids, abs(int(match["file_id"] or 0) - usual) if usual else 0
+
+    uploads: dict[str, Upload] = {}
+    names: dict[str, str] = {}
+    file_ids = []
+    for found, entry in named:
+        match = min(found, key=doubt)
+        user, name = match["user"] or match["token"], match.string[: match.start()].rstrip("_")
+        if names.setdefault(user, name) != name:
+            return []
+        ids = {"canvas": user} if match["user"] else {participant(assignment): user}
+        upload = uploads.setdefault(user, Upload(user, person(name, ids), late=bool(match["late"])))
+        upload.files.append((match["file"] or match["entry"], entry))
+        if match["file_id"]:
+            file_ids.append(match["file_id"])
+            upload.sequence = max(upload.sequence, int(match["file_id"]))
+            if not upload.reply_prefix or match["file"].endswith(".ipynb"):
+                # Canvas takes the first two numbers for the ids, so the name must hold none.
+                who = f"{name.replace('_', '')}_{user}" if match["user"] else f"anon_{user}"
+                upload.reply_prefix = f"{who}_{match['file_id']}_"
+    is_canvas = 2 * len(named) >= len(files) and len(set(file_ids)) == len(file_ids)
+    return list(uploads.values()) if is_canvas else []
+
+
+def _readings(path: str) -> list[re.Match[str]]:
+    """Every way to split the path into a name and the rest."""
+    starts = [0, *(underscore.end() for underscore in re.finditer("_", path.partition("/")[0]))]
+    found = [match for start in starts if (match := AFTER_NAME.match(path, start))]
+    found = [match for match in found if match.start() or match["token"]]
+    return [match for match in found if match["late"]][:1] or found

@@ -1,0 +1,23 @@
+"""What every reader of a download returns."""
+
+from dataclasses import dataclass, field
+
+from polygrade.lms.people import Person
+from polygrade.repair.archive import Entry
+
+Files = list[tuple[str, Entry]]  # each entry with its path below some folder
+
+
+@dataclass
+class Upload:
+    """One attempt in a download. The other fields become those of `ledger.Attempt`."""
+
+    submitter: str  # the same for one person's uploads, within this download
+    person: Person
+    files: Files = field(default_factory=list)
+    time: str = ""
+    sequence: int = 0
+    late: bool | None = None
+    reply_prefix: str = ""
+    problems: list[str] = field(default_factory=list)
+    downloaded: float = 0

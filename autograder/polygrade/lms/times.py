@@ -1,0 +1,24 @@
+"""Times as LMSs spell them and as nbgrader stores them."""
+
+import re
+from datetime import UTC, datetime
+
+from dateutil import parser
+
+
+def spelt_time(text: str) -> str:
+    """`Tuesday, 4 March 2031, 9:35 PM` in ISO 8601; empty for what is in doubt, such as 04/03/2031."""
+    has_clear_date = re.search(r"^\d{4}-\d\d-\d\d|[A-Za-z]{3}.*\b\d{4}\b", text)
+    if not has_clear_date or not re.search(r"\d:\d\d", text) or re.search(r"\d[./]\d+[./]\d", text):
+        return ""
+    try:
+        return parser.parse(text).isoformat()
+    except (ValueError, OverflowError):
+        return ""
+
+
+def nbgrader_timestamp(moment: datetime | None) -> str:
+    """The text of timestamp.txt. A time whose zone is unknown is written as the LMS gave it."""
+    if moment is None:
+        return ""
+    return f"{moment.astimezone(UTC) if moment.tzinfo else moment:%Y-%m-%d %H:%M:%S.%f %Z}".strip()

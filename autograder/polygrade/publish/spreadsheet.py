@@ -1,0 +1,64 @@
+"""The plain CSV of grades: a row for each student."""
+
+import csv
+from pathlib import Path
+
+from polygrade.course.folder import Course
+from polygrade.lms.exporting import exports, impossible_marks, number
+from polygrade.lms.whole_files import written_whole
+from polygrade.records import Mark, Standing
+
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+BEFORE = ["student", "last_name", "first_name", "email", "status"]
+AFTER = ["automatic", "manual", "penalty", "total", "max_score"]
+LAST = ["submitted_at", "days_late", "awaiting_marking", "notes"]
+
+
+def export_plain(
+    course: Course, assignment: str, standings: list[Standing], path: Path | None = None
+) -> Path:
+    """A cell stays empty until its number is settled, so that a 0 is always an earned 0."""
+    path = path or exports(course) / f"{assignment}.csv"
+    questions = list(dict.fromkeys((mark.notebook, mark.cell) for s in standings for mark in s.marks))
+    several = len({notebook for notebook, _ in questions}) > 1
+    titles = {
+        (notebook, cell): f"{notebook}/{cell}" if several or cell in BEFORE + AFTER + LAST else cell
+        for notebook, cell in questions
+    }
+    # Excel needs the byte-order mark to read names as UTF-8.
+    with (
+        written_whole(path) as draft,
+        draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
+    ):
+        writer = csv.writer(file)
+        writer.writerow([*BEFORE, *map(_text, titles.values()), *AFTER, *LAST])
+        writer.writerows(_row(standing, titles) for standing in standings)
+    return path
+
+
+def _row(standing: Standing, titles: dict[tuple[str, str], str]) -> list[str]:
+    def settled(value: float, *marks: Mark) -> str:
+        return number(value) if standing.marks and not any(mark.awaits_marking for mark in marks) else ""
+
+    scores = {(mark.notebook, mark.cell): settled(mark.score, mark) for mark in standing.marks}
+    unread = standing.marks if len(standing.awaiting) == len(standing.marks) else []
+    notes = dict.fromkeys([*(note.text for note in standing.notes), *impossible_marks(standing)])
+    return [
+        *map(_text, [standing.student, standing.last_name, standing.first_name, standing.email]),
+        standing.status,
+        *(scores.get(question, "") for question in titles),
+        settled(standing.automatic, *unread, *(mark for mark in standing.marks if not mark.written)),
+        settled(standing.manual, *unread, *(mark for mark in standing.marks if mark.written)),
+        "" if standing.penalty_unknown else settled(standing.penalty, *unread),
+        number(standing.total) if standing.is_final else "",
+        settled(standing.max_score),
+        standing.submitted_at.isoformat(" ", "seconds") if standing.submitted_at else "",
+        "" if standing.penalty_unknown else settled(standing.days_late),
+        _text("; ".join(titles[mark.notebook, mark.cell] for mark in standing.awaiting)),
+        _text("; ".join(notes)),
+    ]
+
+
+def _text(value: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
+    return f"'{value}" if value.lstrip(" ").startswith(FORMULA_STARTS) else value
