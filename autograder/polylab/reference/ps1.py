@@ -1,6 +1,7 @@
 """Right answers and known mistakes for ps1-features."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -65,7 +66,9 @@ training_mse = expected(
 )(_error_of)
 
 
-def _on_grid(w: np.ndarray, low: float, high: float, count: int = 100, endpoint: bool = True) -> np.ndarray:
+def _on_grid(
+    w: np.ndarray, low: float, high: float, *, count: int = 100, endpoint: bool = True
+) -> np.ndarray:
     x = np.linspace(low, high, count, endpoint=endpoint)
     return np.array([x, fitting.predict(w, x)])
 
@@ -77,11 +80,11 @@ predict_on_grid = expected(
         "The weights are used in reverse: ours come lowest power first, unlike those of `np.polyval`.": (
             lambda w, low, high: _on_grid(w[::-1], low, high)
         ),
-        "The grid has 50 points, the default of `np.linspace`.": lambda *args: _on_grid(*args, count=50),
-        "The grid stops short of `high`.": lambda *args: _on_grid(*args, endpoint=False),
-        "The results are swapped: the grid comes first.": lambda *args: _on_grid(*args)[::-1],
-        "Only the predictions are returned. Return the grid too.": lambda *args: _on_grid(*args)[1],
-        "Only three weights are used, but the degree can be higher.": lambda w, *ends: _on_grid(w[:3], *ends),
+        "The grid has 50 points, the default of `np.linspace`.": partial(_on_grid, count=50),
+        "The grid stops short of `high`.": partial(_on_grid, endpoint=False),
+        "The results are swapped: the grid comes first.": lambda w, a, b: _on_grid(w, a, b)[::-1],
+        "Only the predictions are returned. Return the grid too.": lambda w, a, b: _on_grid(w, a, b)[1],
+        "Only three weights are used, but the degree can be higher.": lambda w, a, b: _on_grid(w[:3], a, b),
     },
 )(_on_grid)
 
@@ -118,10 +121,10 @@ def _reported(x: np.ndarray, y: np.ndarray, max_degree: int) -> np.ndarray:
 # The checks' made-up errors never tie, so every honest minimiser returns the same degree.
 @expected(
     mistakes={
-        "This is the lowest error itself. Return its degree.": lambda *args: _reported(*args).min(),
+        "This is the lowest error itself. Return its degree.": lambda x, y, top: _reported(x, y, top).min(),
         "The search should include max_degree.": lambda x, y, top: _reported(x, y, top - 1).argmin(),
         "The search goes beyond max_degree.": lambda x, y, top: _reported(x, y, top + 1).argmin(),
-        "The search should start at degree 0.": lambda *args: _reported(*args)[1:].argmin() + 1,
+        "The search should start at degree 0.": lambda x, y, top: _reported(x, y, top)[1:].argmin() + 1,
     }
 )
 def best_degree(x: np.ndarray, y: np.ndarray, max_degree: int) -> int:
@@ -133,18 +136,18 @@ def disagreement() -> str:
     return "b"
 
 
-def _refits(samples: Any, degree: int, combine: Callable[..., Any] = np.mean) -> tuple[np.ndarray, Any]:
+def _refits(samples: Any, degree: int, *, combine: Callable[..., Any] = np.mean) -> tuple[np.ndarray, Any]:
     fits, _, errors = zip(*(stand_ins.poly_regr(x, y, degree) for x, y in samples), strict=True)
     return np.array(fits), combine(errors)
 
 
 refit = expected(
     mistakes={
-        "This is the sum of the MSEs, not their mean.": lambda *args: _refits(*args, combine=np.sum),
-        "Only the last sample's MSE is returned.": lambda *args: _refits(*args, combine=lambda e: e[-1]),
-        "The MSEs are returned one by one. Return their mean.": lambda *args: _refits(*args, combine=list),
+        "This is the sum of the MSEs, not their mean.": partial(_refits, combine=np.sum),
+        "Only the last sample's MSE is returned.": partial(_refits, combine=lambda e: e[-1]),
+        "The MSEs are returned one by one. Return their mean.": partial(_refits, combine=list),
         "The weights are transposed: each sample should have a row.": (
-            lambda *args: (_refits(*args)[0].T, _refits(*args)[1])
+            lambda samples, d: (_refits(samples, d)[0].T, _refits(samples, d)[1])
         ),
         "Every fit is to the first sample.": lambda samples, d: _refits([samples[0]] * len(samples), d),
     }

@@ -15,7 +15,7 @@ from polylab.reference.slips import Score, wrong_scores
 Errors = Callable[[int, np.ndarray, np.ndarray], Any]
 
 
-def _errors(k: int, train: np.ndarray, test: np.ndarray, score: Score = fitting.mse) -> np.ndarray:
+def _errors(k: int, train: np.ndarray, test: np.ndarray, *, score: Score = fitting.mse) -> np.ndarray:
     return _errors_of(fitting.fit(train[:, 0], train[:, 1], k), train, test, score=score)
 
 
@@ -143,8 +143,8 @@ squared_bias = expected(
             lambda predictions, truth: np.mean(predictions - truth) ** 2
         ),
         "The bias is not squared.": lambda predictions, truth: np.mean(predictions - truth),
-        "This is the root of the squared bias: leave the root out.": lambda *args: (
-            _squared_bias(*args) ** 0.5
+        "This is the root of the squared bias: leave the root out.": lambda predictions, truth: (
+            _squared_bias(predictions, truth) ** 0.5
         ),
     }
 )(_squared_bias)

@@ -1,0 +1,265 @@
+"""Right answers and known mistakes for ps4-overfitting."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from polylab import stand_ins
+from polylab.compare import Mismatch
+from polylab.judge import expected, verdict
+from polylab.overfitting import wave
+from polylab.reference import fitting
+from polylab.reference.slips import WEIGHT_SLIPS, Mistakes, Score, wrong_scores
+from polylab.sampling import Curve, sample_curve
+
+Array = np.ndarray
+
+
+def _sample(seed: int, n: int, *, curve: Curve = wave, noise_sd: float = 0.1) -> tuple[Array, Array]:
+    return sample_curve(np.random.default_rng(seed), curve, n, noise_sd)
+
+
+def _sorted_sample(seed: int, n: int) -> tuple[Array, Array]:
+    x, y = _sample(seed, n)
+    return np.sort(x), wave(np.sort(x)) + y - wave(x)
+
+
+def _shared_noise(seed: int, n: int) -> tuple[Array, Array]:
+    x, y = _sample(seed, n)
+    return x, wave(x) + (y - wave(x))[0]
+
+
+make_data = expected(
+    mistakes={
+        "The noise is too small: `rng.normal` takes the standard deviation, not the variance.": (
+            partial(_sample, noise_sd=0.01)
+        ),
+        "The noise is too large: 0.1 is its standard deviation already.": partial(_sample, noise_sd=0.1**0.5),
+        "The noise is not scaled to its standard deviation.": partial(_sample, noise_sd=1),
+        "The noise is missing.": partial(_sample, noise_sd=0),
+        "The factor 2π is missing from the sine.": partial(_sample, curve=np.sin),
+        "The inputs are sorted. Leave them in the order in which they were drawn.": _sorted_sample,
+        "One noise value is added to every point. Each point needs its own.": _shared_noise,
+    }
+)(_sample)
+
+
+def _parts(x: Array, y: Array, sizes: Array) -> list[tuple[Array, Array]]:
+    return [
+        (x[end - size : end], y[end - size : end]) for size, end in zip(sizes, sizes.cumsum(), strict=True)
+    ]
+
+
+split = expected(
+    mistakes={
+        "Every part starts at the first point, so the parts overlap.": (
+            lambda x, y, sizes: [(x[:size], y[:size]) for size in sizes]
+        ),
+        "x is sorted without y, which breaks up the points.": lambda x, y, sizes: _parts(
+            np.sort(x), y, sizes
+        ),
+        "Return one (x, y) pair for each part, not all the x parts and then all the y parts.": (
+            lambda x, y, sizes: list(zip(*_parts(x, y, sizes), strict=True))
+        ),
+    }
+)(_parts)
+
+forward = expected(
+    rtol=1e-9,
+    of_largest=True,
+    mistakes={
+        "The weights are used in reverse: ours come lowest power first.": np.polyval,
+        "The products of weights and features are not added up.": (
+            lambda w, x: fitting.features(x, len(w) - 1) * w
+        ),
+    },
+)(fitting.predict)
+
+
+def _loss(y_pred: Array, y: Array, *, score: Score = fitting.mse) -> float:
+    return score(y, y_pred)
+
+
+loss = expected(mistakes=wrong_scores(_loss))(_loss)
+
+train = expected(
+    of_largest=True,
+    mistakes=WEIGHT_SLIPS
+    | {"The weights are still zero: store them in `self.w`.": lambda x, y, d: np.zeros(d + 1)},
+)(fitting.fit)
+
+
+def _tested(w: Array, x: Array, y: Array, *, score: Score = fitting.mse) -> tuple[float, Array]:
+    return score(y, fitting.predict(w, x)), w
+
+
+test = expected(
+    mistakes=wrong_scores(_tested)
+    | {
+        "`test` trains the model on the points that it should only measure.": (
+            lambda w, x, y: _tested(fitting.fit(x, y, len(w) - 1), x, y)
+        )
+    }
+)(_tested)
+
+
+def _error(degree: int, fitted_to: Any, tested_on: Any) -> float:
+    """The stand-in model's error. With None for `fitted_to`, it stays untrained."""
+    model = stand_ins.PolynomialModel(degree)
+    if fitted_to is not None:
+        model.train(*fitted_to)
+    return model.test(*tested_on)
+
+
+def _table(degrees: Any, train: Array, test: Array) -> Array:
+    return np.array([[_error(degree, train, train), _error(degree, train, test)] for degree in degrees])
+
+
+errors_by_degree = expected(
+    mistakes={
+        "The table is transposed: each degree should have a row.": lambda d, a, b: _table(d, a, b).T,
+        "The columns are swapped: the training error comes first.": lambda d, a, b: _table(d, a, b)[:, ::-1],
+        "The model is trained again on the test set. Train it on the training set alone.": (
+            lambda degrees, a, b: [[_error(d, a, a), _error(d, b, b)] for d in degrees]
+        ),
+        "The models are never trained.": lambda degrees, a, b: [
+            [_error(d, None, a), _error(d, None, b)] for d in degrees
+        ],
+        "A position in the list is used as the degree.": lambda d, a, b: _table(range(len(d)), a, b),
+    }
+)(_table)
+
+
+@expected()
+def labels() -> list[str]:
+    return ["under", "under", "well", "over"]
+
+
+def _ridge(X: Array, y: Array, lam: float) -> Array:
+    return fitting.ridge(X, y, len(y) * lam, penalise_bias=False)
+
+
+def _negative_ridge(X: Array, y: Array, lam: float) -> Array:
+    penalties = np.r_[0, np.full(X.shape[1] - 1, len(y) * lam)]
+    return np.linalg.solve(X.T @ X - np.diag(penalties), y @ X)
+
+
+_RIDGE_SLIPS: Mistakes = {
+    "The penalty is ignored.": lambda X, y, lam: _ridge(X, y, 0),
+    "The factor N is missing: our error is a mean, so the system has N λ.": (
+        lambda X, y, lam: _ridge(X, y, lam / len(y))
+    ),
+    "N is the number of points, not the number of weights.": (
+        lambda X, y, lam: _ridge(X, y, lam * X.shape[1] / len(y))
+    ),
+    "The bias is penalised too. Leave the first weight out of the penalty.": (
+        lambda X, y, lam: fitting.ridge(X, y, len(y) * lam)
+    ),
+    "The factor N is missing, and the bias is penalised too.": fitting.ridge,
+    "The penalty has the wrong sign, so it rewards large weights.": _negative_ridge,
+    "`lam` is λ itself, not its logarithm.": lambda X, y, lam: _ridge(X, y, np.exp(lam)),
+    "`lam` is λ itself, not its logarithm to base ten.": lambda X, y, lam: _ridge(X, y, 10.0**lam),
+}
+
+ridge_weights = expected(of_largest=True, mistakes=_RIDGE_SLIPS)(_ridge)
+
+
+def _ridge_error(
+    X: Array, y: Array, lam: float, *, score: Score = fitting.mse, solve: Callable[..., Array] = _ridge
+) -> float:
+    return score(y, X @ solve(X, y, lam))
+
+
+def _with_penalty(X: Array, y: Array, lam: float, *, first: int = 1) -> float:
+    return _ridge_error(X, y, lam) + lam * np.sum(_ridge(X, y, lam)[first:] ** 2)
+
+
+ridge_error = expected(
+    mistakes={
+        "The penalty is counted in the reported error. Report the plain MSE.": _with_penalty,
+        "The penalty is counted in the reported error, with the bias in it. Report the plain MSE.": (
+            partial(_with_penalty, first=0)
+        ),
+        **wrong_scores(_ridge_error),
+        **{hint: partial(_ridge_error, solve=solve) for hint, solve in _RIDGE_SLIPS.items()},
+    }
+)(_ridge_error)
+
+
+def _choice(degrees: Array, train: Array, judge: Array, report: Array) -> tuple[int, float]:
+    best = min(degrees, key=lambda degree: _error(degree, train, judge))
+    return best, _error(best, train, report)
+
+
+selection = expected(
+    mistakes={
+        "The degree is chosen on the test set. Choose on the validation set.": (
+            lambda d, train, _, test: _choice(d, train, test, test)
+        ),
+        "The degree is chosen on the training set. Choose on the validation set.": (
+            lambda d, train, _, test: _choice(d, train, train, test)
+        ),
+        "The error returned is the validation error. Report the test error.": (
+            lambda d, train, validation, _: _choice(d, train, validation, validation)
+        ),
+        "This is the best degree's position in the list, not the degree.": (
+            lambda d, a, b, c: (list(d).index(_choice(d, a, b, c)[0]), _choice(d, a, b, c)[1])
+        ),
+        "The model that is tested is the last one trained, not the chosen one.": (
+            lambda d, a, b, c: (_choice(d, a, b, c)[0], _error(d[-1], a, c))
+        ),
+    }
+)(_choice)
+
+
+@expected(
+    mistakes={
+        "Every candidate is tested on the test set. Only the chosen one should be.": (
+            lambda degrees, *_: len(degrees)
+        ),
+        "The test error should come from the model's `test` method.": lambda *_: 0,
+    }
+)
+def test_set_uses(*_inputs: Any) -> int:
+    return 1
+
+
+@verdict
+def make_folds(folds: Any, n: int, k: int) -> None:
+    indices, sizes = [index for fold in folds for index in fold], [len(fold) for fold in folds]
+    requirements = {
+        "There should be k folds.": len(folds) == k,
+        "Every index from 0 to n - 1 should be in exactly one fold.": sorted(indices) == list(range(n)),
+        "Indices should be integers.": all(isinstance(index, int) for index in indices),
+        "The folds' sizes should differ by at most one.": max(sizes) - min(sizes) <= 1,
+    }
+    for hint, holds in requirements.items():
+        if not holds:
+            raise Mismatch(hint, named=True)
+
+
+def _fold_errors(
+    degree: int, x: Array, y: Array, folds: Any, *, fit: str = "outside", on: str = "inside"
+) -> Array:
+    points = np.array([x, y])
+    parts = [
+        {"inside": points[:, fold], "outside": np.delete(points, fold, 1), "all": points} for fold in folds
+    ]
+    return np.array([_error(degree, part[fit], part[on]) for part in parts])
+
+
+cross_validate = expected(
+    mistakes={
+        "The model is trained on all the points, the fold included.": partial(_fold_errors, fit="all"),
+        "The roles are swapped: train outside the fold, and test inside it.": (
+            partial(_fold_errors, fit="inside", on="outside")
+        ),
+        "The model is trained on the fold that it is tested on.": partial(_fold_errors, fit="inside"),
+        "These are training errors. Test on the fold that was left out.": partial(_fold_errors, on="outside"),
+        "This is the mean of the errors. Return one error for each fold.": (
+            lambda degree, x, y, folds: _fold_errors(degree, x, y, folds).mean()
+        ),
+    }
+)(_fold_errors)

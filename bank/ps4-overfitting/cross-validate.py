@@ -1,0 +1,101 @@
+# %% right: Boolean mask
+def cross_validate(degree, x, y, folds):
+    out = np.empty(len(folds))
+    for i, inside in enumerate(folds):
+        keep = np.ones(len(x), dtype=bool)
+        keep[inside] = False
+        m = PolynomialModel(degree)
+        m.train(x[keep], y[keep])
+        out[i] = m.test(x[~keep], y[~keep])
+    return out
+
+
+# %% right: joins the other folds, one model
+def cross_validate(degree, x, y, folds):
+    m, out = PolynomialModel(degree), []
+    for i in range(len(folds)):
+        rest = np.concatenate(folds[:i] + folds[i + 1 :])
+        m.train(x[rest], y[rest])
+        out.append(m.test(x[folds[i]], y[folds[i]]))
+    return np.array(out)
+
+
+# %% right: lists
+def cross_validate(degree, x, y, folds):
+    def score(inside):
+        rest = [i for i in range(len(x)) if i not in inside]
+        m = PolynomialModel(degree)
+        m.train(x[rest], y[rest])
+        return m.test(x[inside], y[inside])
+
+    return [score(inside) for inside in folds]
+
+
+# %% wrong: trains on everything
+# hint: fold included
+def cross_validate(degree, x, y, folds):
+    out = []
+    for f in folds:
+        rest = np.arange(len(x))
+        m = PolynomialModel(degree)
+        m.train(x[rest], y[rest])
+        out.append(m.test(x[f], y[f]))
+    return np.array(out)
+
+
+# %% wrong: swaps the roles
+# hint: swapped
+def cross_validate(degree, x, y, folds):
+    out = []
+    for f in folds:
+        rest = np.setdiff1d(np.arange(len(x)), f)
+        m = PolynomialModel(degree)
+        m.train(x[f], y[f])
+        out.append(m.test(x[rest], y[rest]))
+    return np.array(out)
+
+
+# %% wrong: reports training errors
+# hint: training errors
+def cross_validate(degree, x, y, folds):
+    out = []
+    for f in folds:
+        rest = np.setdiff1d(np.arange(len(x)), f)
+        m = PolynomialModel(degree)
+        m.train(x[rest], y[rest])
+        out.append(m.test(x[rest], y[rest]))
+    return np.array(out)
+
+
+# %% wrong: returns the mean
+# hint: one error for each fold
+def cross_validate(degree, x, y, folds):
+    out = []
+    for f in folds:
+        rest = np.setdiff1d(np.arange(len(x)), f)
+        m = PolynomialModel(degree)
+        m.train(x[rest], y[rest])
+        out.append(m.test(x[f], y[f]))
+    return np.mean(out)
+
+
+# %% wrong: assumes neighbouring indices
+def cross_validate(degree, x, y, folds):
+    out = []
+    for f in folds:
+        rest = np.r_[0 : min(f), max(f) + 1 : len(x)]
+        m = PolynomialModel(degree)
+        m.train(x[rest], y[rest])
+        out.append(m.test(x[f], y[f]))
+    return np.array(out)
+
+
+# %% wrong: hard-codes the visible degree
+def cross_validate(degree, x, y, folds):
+    out = []
+    for f in folds:
+        rest = np.setdiff1d(np.arange(len(x)), f)
+        m = PolynomialModel(2)
+        m.train(x[rest], y[rest])
+        out.append(m.test(x[f], y[f]))
+    return np.array(out)

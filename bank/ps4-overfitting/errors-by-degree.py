@@ -1,0 +1,102 @@
+# %% right: preallocated
+def errors_by_degree(degrees, train, test):
+    table = np.zeros((len(degrees), 2))
+    for i, d in enumerate(degrees):
+        m = PolynomialModel(degree=d)
+        m.train(train[0], train[1])
+        table[i] = m.test(train[0], train[1]), m.test(test[0], test[1])
+    return table
+
+
+# %% right: two lists
+def errors_by_degree(degrees, train, test):
+    (a, b), (c, d) = train, test
+    seen, unseen = [], []
+    for order in degrees:
+        m = PolynomialModel(order)
+        m.train(x=a, y=b)
+        unseen.append(m.test(c, d))
+        seen.append(m.test(a, b))
+        print(order, seen[-1], unseen[-1])
+    return np.column_stack([seen, unseen])
+
+
+# %% right: inner function, forward and loss
+def errors_by_degree(degrees, train, test):
+    def row(d):
+        m = PolynomialModel(d)
+        m.train(*train)
+        return [m.loss(m.forward(x), y) for x, y in (train, test)]
+
+    return np.array(list(map(row, degrees)))
+
+
+# %% wrong: trains again on the test set
+# hint: trained again
+def errors_by_degree(degrees, train, test):
+    out = []
+    for d in degrees:
+        m = PolynomialModel(d)
+        m.train(*train)
+        first = m.test(*train)
+        m.train(*test)
+        out.append((first, m.test(*test)))
+    return np.array(out)
+
+
+# %% wrong: never trains
+# hint: never trained
+def errors_by_degree(degrees, train, test):
+    out = []
+    for d in degrees:
+        m = PolynomialModel(d)
+        first = m.test(*train)
+        out.append((first, m.test(*test)))
+    return np.array(out)
+
+
+# %% wrong: position for degree
+# hint: position in the list
+def errors_by_degree(degrees, train, test):
+    out = []
+    for d in range(len(degrees)):
+        m = PolynomialModel(d)
+        m.train(*train)
+        first = m.test(*train)
+        out.append((first, m.test(*test)))
+    return np.array(out)
+
+
+# %% wrong: swaps the columns
+# hint: swapped
+def errors_by_degree(degrees, train, test):
+    out = []
+    for d in degrees:
+        m = PolynomialModel(d)
+        m.train(*train)
+        first = m.test(*train)
+        out.append((m.test(*test), first))
+    return np.array(out)
+
+
+# %% wrong: transposed
+# hint: transposed
+def errors_by_degree(degrees, train, test):
+    out = []
+    for d in degrees:
+        m = PolynomialModel(d)
+        m.train(*train)
+        first = m.test(*train)
+        out.append((first, m.test(*test)))
+    return np.array(out).T
+
+
+# %% wrong: hard-codes the visible degrees
+def errors_by_degree(degrees, train, test):
+    out = []
+    for d in [1, 4, 2]:
+        m = PolynomialModel(d)
+        m.train(*train)
+        first = m.test(*train)
+        out.append((first, m.test(*test)))
+    return np.array(out)

@@ -1,0 +1,49 @@
+# %% right: dealt like cards
+def make_folds(n, k):
+    return [np.arange(j, n, k) for j in range(k)]
+
+
+# %% right: shuffled
+def make_folds(n, k):
+    return np.array_split(np.random.default_rng(3).permutation(n), k)
+
+
+# %% right: boundaries and lists
+def make_folds(n, k):
+    return [list(range(j * n // k, (j + 1) * n // k)) for j in range(k)]
+
+
+# %% wrong: drops the remainder
+# hint: exactly one fold
+def make_folds(n, k):
+    size = n // k
+    return [np.arange(j * size, (j + 1) * size) for j in range(k)]
+
+
+# %% wrong: remainder in the last fold
+# hint: differ by at most one
+def make_folds(n, k):
+    return np.split(np.arange(n), [j * (n // k) for j in range(1, k)])
+
+
+# %% wrong: folds of size k
+# hint: k folds
+def make_folds(n, k):
+    return [np.arange(j, min(j + k, n)) for j in range(0, n, k)]
+
+
+# %% wrong: counts from 1
+# hint: from 0
+def make_folds(n, k):
+    return np.array_split(np.arange(1, n + 1), k)
+
+
+# %% wrong: floating-point indices
+# hint: integers
+def make_folds(n, k):
+    return np.array_split(np.linspace(0, n - 1, n), k)
+
+
+# %% wrong: hard-codes the visible answer
+def make_folds(n, k):
+    return [np.arange(4), np.arange(4, 8), np.arange(8, 11)]

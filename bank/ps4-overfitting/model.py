@@ -1,0 +1,283 @@
+# %% right: polyfit and polyval
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return np.polyval(self.w[::-1], x)
+
+    def loss(self, y_pred, y):
+        return float(np.square(y - y_pred).mean())
+
+    def train(self, x, y):
+        self.w = np.polyfit(x, y, self.degree)[::-1]
+        return self
+
+    def test(self, x, y):
+        return np.average((self.forward(x) - y) ** 2)
+
+
+# %% right: loops and a helper method
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def features(self, x):
+        return np.column_stack([x**j for j in range(self.degree + 1)])
+
+    def forward(self, x):
+        return np.array([sum(w * v**j for j, w in enumerate(self.w)) for v in x])
+
+    def loss(self, y_pred, y):
+        return sum((a - b) ** 2 for a, b in zip(y_pred, y, strict=True)) / len(y)
+
+    def train(self, x, y):
+        self.w[:] = np.linalg.pinv(self.features(x)) @ y
+        print("trained", self.degree)
+
+    def test(self, x, y):
+        predictions = self.forward(x)
+        return self.loss(predictions, y)
+
+
+# %% right: normal equations
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return np.dot(x[:, None] ** np.arange(len(self.w)), self.w)
+
+    def loss(self, y_pred, y):
+        r = y_pred - y
+        return r @ r / r.size
+
+    def train(self, x, y):
+        X = polyvander(x, self.degree)
+        self.w = np.linalg.solve(X.T @ X, X.T @ y)
+        return self.test(x, y)
+
+    def test(self, x, y):
+        return self.loss(y, self.forward(x))
+
+
+# %% wrong: polyval, not reversed
+# hint: in reverse
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return np.polyval(self.w, x)
+
+    def loss(self, y_pred, y):
+        return ((y - y_pred) ** 2).mean()
+
+    def train(self, x, y):
+        X = polyvander(x, self.degree)
+        self.w = np.linalg.pinv(X) @ y
+
+    def test(self, x, y):
+        predictions = self.forward(x)
+        return self.loss(predictions, y)
+
+
+# %% wrong: sums the squares
+# hint: sum of the squared
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree).dot(self.w)
+
+    def loss(self, y_pred, y):
+        return ((y - y_pred) ** 2).sum()
+
+    def train(self, x, y):
+        X = polyvander(x, self.degree)
+        self.w = np.linalg.pinv(X) @ y
+
+    def test(self, x, y):
+        predictions = self.forward(x)
+        return self.loss(predictions, y)
+
+
+# %% wrong: halves the error
+# hint: half the mean
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree).dot(self.w)
+
+    def loss(self, y_pred, y):
+        return ((y - y_pred) ** 2).mean() / 2
+
+    def train(self, x, y):
+        X = polyvander(x, self.degree)
+        self.w = np.linalg.pinv(X) @ y
+
+    def test(self, x, y):
+        predictions = self.forward(x)
+        return self.loss(predictions, y)
+
+
+# %% wrong: takes the root
+# hint: root of the mean
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree).dot(self.w)
+
+    def loss(self, y_pred, y):
+        return ((y - y_pred) ** 2).mean() ** 0.5
+
+    def train(self, x, y):
+        X = polyvander(x, self.degree)
+        self.w = np.linalg.pinv(X) @ y
+
+    def test(self, x, y):
+        predictions = self.forward(x)
+        return self.loss(predictions, y)
+
+
+# %% wrong: column predictions
+# hint: (n, 1)
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree).dot(self.w[:, None])
+
+    def loss(self, y_pred, y):
+        return ((y - y_pred) ** 2).mean()
+
+    def train(self, x, y):
+        X = polyvander(x, self.degree)
+        self.w = np.linalg.pinv(X) @ y
+
+    def test(self, x, y):
+        predictions = self.forward(x)
+        return self.loss(predictions, y)
+
+
+# %% wrong: returns the weights without storing them
+# hint: store them
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree).dot(self.w)
+
+    def loss(self, y_pred, y):
+        return ((y - y_pred) ** 2).mean()
+
+    def train(self, x, y):
+        X = polyvander(x, self.degree)
+        return np.linalg.pinv(X) @ y
+
+    def test(self, x, y):
+        predictions = self.forward(x)
+        return self.loss(predictions, y)
+
+
+# %% wrong: polyfit, not reversed
+# hint: reversed
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree).dot(self.w)
+
+    def loss(self, y_pred, y):
+        return ((y - y_pred) ** 2).mean()
+
+    def train(self, x, y):
+        self.w = np.polyfit(x, y, self.degree)
+
+    def test(self, x, y):
+        predictions = self.forward(x)
+        return self.loss(predictions, y)
+
+
+# %% wrong: test trains first
+# hint: only measure
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree).dot(self.w)
+
+    def loss(self, y_pred, y):
+        return ((y - y_pred) ** 2).mean()
+
+    def train(self, x, y):
+        X = polyvander(x, self.degree)
+        self.w = np.linalg.pinv(X) @ y
+
+    def test(self, x, y):
+        self.train(x, y)
+        predictions = self.forward(x)
+        return self.loss(predictions, y)
+
+
+# %% wrong: trains by gradient descent
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree).dot(self.w)
+
+    def loss(self, y_pred, y):
+        return ((y - y_pred) ** 2).mean()
+
+    def train(self, x, y):
+        X = polyvander(x, self.degree)
+        for _ in range(200):
+            self.w = self.w - 0.001 * X.T @ (X @ self.w - y) / len(y)
+
+    def test(self, x, y):
+        predictions = self.forward(x)
+        return self.loss(predictions, y)
+
+
+# %% wrong: hard-codes the visible loss
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree).dot(self.w)
+
+    def loss(self, y_pred, y):
+        return 9.0
+
+    def train(self, x, y):
+        X = polyvander(x, self.degree)
+        self.w = np.linalg.pinv(X) @ y
+
+    def test(self, x, y):
+        predictions = self.forward(x)
+        return self.loss(predictions, y)

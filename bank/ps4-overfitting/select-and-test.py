@@ -1,0 +1,103 @@
+# %% right: running minimum
+def select_and_test(degrees, train, validation, test):
+    best, lowest = None, np.inf
+    for d in degrees:
+        m = PolynomialModel(d)
+        m.train(*train)
+        score = m.test(*validation)
+        if score < lowest:
+            best, lowest = m, score
+    return best.degree, best.test(test[0], test[1])
+
+
+# %% right: trains the winner again
+def select_and_test(degrees, train, validation, test):
+    def fit(d):
+        m = PolynomialModel(d)
+        m.train(*train)
+        return m
+
+    scores = [fit(d).test(*validation) for d in degrees]
+    winner = degrees[np.argmin(scores)]
+    return [winner, fit(winner).test(*test)]
+
+
+# %% right: dictionaries and prints
+def select_and_test(degrees, train, validation, test):
+    fits, scores = {}, {}
+    for d in degrees:
+        fits[d] = PolynomialModel(d)
+        fits[d].train(*train)
+        scores[d] = fits[d].test(*validation)
+    print(scores)
+    winner = sorted(scores, key=scores.get)[0]
+    return winner, fits[winner].test(x=test[0], y=test[1])
+
+
+# %% wrong: chooses on the test set
+# hint: chosen on the test set
+def select_and_test(degrees, train, validation, test):
+    fits = [PolynomialModel(d) for d in degrees]
+    for m in fits:
+        m.train(*train)
+    i = np.argmin([m.test(*test) for m in fits])
+    return degrees[i], fits[i].test(*test)
+
+
+# %% wrong: chooses on the training set
+# hint: chosen on the training set
+def select_and_test(degrees, train, validation, test):
+    fits = [PolynomialModel(d) for d in degrees]
+    for m in fits:
+        m.train(*train)
+    i = np.argmin([m.test(*train) for m in fits])
+    return degrees[i], fits[i].test(*test)
+
+
+# %% wrong: reports the validation error
+# hint: is the validation error
+def select_and_test(degrees, train, validation, test):
+    fits = [PolynomialModel(d) for d in degrees]
+    for m in fits:
+        m.train(*train)
+    i = np.argmin([m.test(*validation) for m in fits])
+    return degrees[i], fits[i].test(*validation)
+
+
+# %% wrong: returns the position
+# hint: position in the list
+def select_and_test(degrees, train, validation, test):
+    fits = [PolynomialModel(d) for d in degrees]
+    for m in fits:
+        m.train(*train)
+    i = np.argmin([m.test(*validation) for m in fits])
+    return i, fits[i].test(*test)
+
+
+# %% wrong: tests the last model
+# hint: last one trained
+def select_and_test(degrees, train, validation, test):
+    fits = [PolynomialModel(d) for d in degrees]
+    for m in fits:
+        m.train(*train)
+    i = np.argmin([m.test(*validation) for m in fits])
+    return degrees[i], m.test(*test)
+
+
+# %% wrong: tests every candidate
+# hint: Every candidate
+def select_and_test(degrees, train, validation, test):
+    fits = [PolynomialModel(d) for d in degrees]
+    for m in fits:
+        m.train(*train)
+    i = np.argmin([m.test(*validation) for m in fits])
+    return degrees[i], [m.test(*test) for m in fits][i]
+
+
+# %% wrong: hard-codes the visible choice
+def select_and_test(degrees, train, validation, test):
+    fits = [PolynomialModel(d) for d in degrees]
+    for m in fits:
+        m.train(*train)
+    i = 1
+    return degrees[i], fits[i].test(*test)

@@ -1,0 +1,57 @@
+# %% right: np.split
+def split(x, y, sizes):
+    cuts = np.cumsum(sizes)[:-1]
+    return list(zip(np.split(x, cuts), np.split(y, cuts), strict=True))
+
+
+# %% right: peels off the front
+def split(x, y, sizes):
+    out = []
+    for count in sizes:
+        out.append([x[:count].copy(), y[:count].copy()])
+        x, y = x[count:], y[count:]
+    return out
+
+
+# %% right: masks
+def split(x, y, sizes):
+    owner = np.repeat(range(len(sizes)), sizes)
+    return [(x[owner == j], y[owner == j]) for j in range(len(sizes))]
+
+
+# %% wrong: every part from the start
+# hint: overlap
+def split(x, y, sizes):
+    return [(x[:count], y[:count]) for count in sizes]
+
+
+# %% wrong: sizes used as cut points
+def split(x, y, sizes):
+    cuts = sizes[:-1]
+    return list(zip(np.split(x, cuts), np.split(y, cuts), strict=True))
+
+
+# %% wrong: an empty last part
+# hint: number of parts
+def split(x, y, sizes):
+    cuts = np.cumsum(sizes)
+    return list(zip(np.split(x, cuts), np.split(y, cuts), strict=True))
+
+
+# %% wrong: sorts x without y
+# hint: sorted without y
+def split(x, y, sizes):
+    cuts = np.cumsum(sizes)[:-1]
+    return list(zip(np.split(np.sort(x), cuts), np.split(y, cuts), strict=True))
+
+
+# %% wrong: x parts, then y parts
+# hint: pair for each part
+def split(x, y, sizes):
+    cuts = np.cumsum(sizes)[:-1]
+    return np.split(x, cuts), np.split(y, cuts)
+
+
+# %% wrong: only the visible sizes
+def split(x, y, sizes):
+    return [(x[:3], y[:3]), (x[3:4], y[3:4]), (x[4:], y[4:])]
