@@ -22,6 +22,7 @@ from lms.samples import (
     write_zip,
 )
 from polygrade.course.folder import Course
+from polygrade.errors import UserError
 from polygrade.lms.deadlines import final_standings
 from polygrade.lms.ledger import read_ledger
 from polygrade.store.gradebook import open_gradebook
@@ -203,6 +204,19 @@ def test_a_canvas_name_that_ends_in_a_number():
     assert set(submitted()["núñezjosé-4102"]) == {"7_sums.ipynb"}
 
 
+@pytest.mark.parametrize("name", ["LATE_4102_880378_a.ipynb", "núñezjosé_4102_880290_a.ipynb"])
+def test_a_students_file_name_cannot_make_it_anothers(name):
+    collect(DOWNLOADS["Canvas"] | {f"haddadnoor_4104_880100_{name}": WRONG}, gradebook("Canvas"))
+    assert submitted()["nhaddad"] == {name: WRONG}
+
+
+def test_a_students_folder_that_is_a_link_is_refused_and_not_overlooked(sums):
+    write("class/ada/sums.ipynb", RIGHT)
+    Path("class/bo").symlink_to(sums / "source" / ASSIGNMENT)
+    polygrade("collect", "class")
+    assert submitted()["bo"] == {"NOT-COLLECTED.txt": "'bo': is a symbolic link\n"}
+
+
 def test_every_member_of_a_gradescope_group_gets_the_work():
     metadata = "s1:\n  :submitters:\n  - :email: a@example.edu\n  - :email: b@example.edu\n"
     collect({"s1/sums.ipynb": RIGHT, "submission_metadata.yml": metadata})
@@ -237,6 +251,7 @@ def test_a_bad_entry_is_refused_with_its_cause_and_the_class_goes_on(sums):
         "good_1_10_sums.ipynb": RIGHT,
         link: "../source",
         "climb_3_30_../outside.txt": "x",
+        "../up_9_90_outside.txt": "x",
         "root_4_40_/outside.txt": "x",
         "big_5_50_sums.ipynb": bytes(2**20 + 1),
         "clash_6_60_a": "x",
@@ -255,6 +270,7 @@ def test_a_bad_entry_is_refused_with_its_cause_and_the_class_goes_on(sums):
     expected = {
         "link-2": "symbolic link",
         "climb-3": "climbs out",
+        "up-9": "climbs out",
         "root-4": "climbs out",
         "big-5": "1 MB",
         "clash-6": "unusable name",
@@ -303,7 +319,7 @@ def test_collect_cut_short_at_any_rename_ends_the_same_when_run_again(monkeypatc
             except SystemExit:
                 pass
         if notebooks().get(f"ada{count}-{count}") != [WRONG]:
-            with pytest.raises(Exception, match="interrupted"):
+            with pytest.raises(UserError, match="interrupted"):
                 final_standings(Course.open(), ASSIGNMENT)
         collect({name.format(2): RIGHT})
     assert count >= 4

@@ -20,7 +20,7 @@ from polygrade.lms.people import Person
 from polygrade.lms.roster import Roster
 from polygrade.lms.shelf import Shelf
 from polygrade.lms.whole_files import written_whole
-from polygrade.repair.archive import read_tree
+from polygrade.repair.archive import ZIP_ERRORS, read_tree
 
 
 @dataclass
@@ -51,7 +51,7 @@ def collect(
     with course.locked(assignment), course.locked("the list of students"), read_tree(source) as entries:
         download = recognise(course, assignment, entries, list(roster.people.values()) if roster else [])
         if not download.uploads:
-            raise UserError(f"{source} holds no submissions that polygrade recognises; see docs/lms.md.")
+            raise UserError(f"{source} holds no submissions that polygrade recognises.")
         downloaded = source.stat().st_mtime if source.is_file() else 0
         uploads: dict[str, list[Upload]] = defaultdict(list)
         for upload in sorted(download.uploads, key=lambda upload: upload.time):
@@ -98,10 +98,11 @@ def collect(
 def _check_source(course: Course, assignment: str, source: Path) -> None:
     if not source.exists():
         raise UserError(f"there is no {source}.")
-    if source.is_file() and not zipfile.is_zipfile(source):
-        raise UserError(
-            f"{source} is neither a folder nor a whole zip; if it was cut short, download it again."
-        )
+    try:
+        if not source.is_dir():
+            zipfile.ZipFile(source).close()
+    except ZIP_ERRORS:
+        raise UserError(f"{source} is neither a folder nor a whole zip; try downloading it again.") from None
     if course.submitted("anyone", assignment).resolve().is_relative_to(source.resolve()):
         raise UserError(f"{source} holds the course's own submitted folder; name the download itself.")
 

@@ -42,6 +42,8 @@ def _with_lateness(standing: Standing, policy: Policy, history: History | None) 
         return standing
     for problem in history.current.problems if history else []:
         standing = _noted(standing, problem)
+    if history and len(history.attempts) > 1 and standing.status == Status.UNREADABLE:
+        standing = _noted(standing, "other attempts are kept in collected/")
 
     flag, stale = history.current.late if history else None, False
     if history and (moment := history.current.moment(policy.zone)) and _as_collected(standing, history):

@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 
 from polygrade.course.folder import Course
-from polygrade.lms.exporting import exports, impossible_marks, number
+from polygrade.lms.exporting import exports, number
 from polygrade.lms.whole_files import written_whole
 from polygrade.records import Mark, Standing
 
@@ -42,7 +42,6 @@ def _row(standing: Standing, titles: dict[tuple[str, str], str]) -> list[str]:
 
     scores = {(mark.notebook, mark.cell): settled(mark.score, mark) for mark in standing.marks}
     unread = standing.marks if len(standing.awaiting) == len(standing.marks) else []
-    notes = dict.fromkeys([*(note.text for note in standing.notes), *impossible_marks(standing)])
     return [
         *map(_text, [standing.student, standing.last_name, standing.first_name, standing.email]),
         standing.status,
@@ -55,7 +54,7 @@ def _row(standing: Standing, titles: dict[tuple[str, str], str]) -> list[str]:
         standing.submitted_at.isoformat(" ", "seconds") if standing.submitted_at else "",
         "" if standing.penalty_unknown else settled(standing.days_late),
         _text("; ".join(titles[mark.notebook, mark.cell] for mark in standing.awaiting)),
-        _text("; ".join(notes)),
+        _text("; ".join(note.text for note in standing.notes)),
     ]
 
 

@@ -6,7 +6,7 @@ from collections import Counter
 from datetime import datetime
 
 from polygrade.errors import UserError
-from polygrade.lms.downloads.upload import Files, Upload
+from polygrade.lms.downloads.upload import Files, Upload, peek
 from polygrade.lms.people import fold, person
 from polygrade.repair.archive import Entry
 
@@ -37,9 +37,7 @@ def _time(match: re.Match[str]) -> str:
 
 def _signature(receipt: Entry) -> tuple[str, str] | None:
     """The username and name in a receipt's first line, `Name: Ada Quill (aquill)`."""
-    if receipt.refusal or receipt.size > RECEIPT_BYTES:
-        return None
-    match = re.match(r".*?: *(.*) \((\S+)\)", receipt.read().decode(errors="replace"))
+    match = re.match(r".*?: *(.*) \((\S+)\)", peek(receipt, RECEIPT_BYTES).decode(errors="replace"))
     return (match[2], match[1]) if match else None
 
 

@@ -18,9 +18,9 @@ def read(files: Files, assignment: str, user_ids: set[str]) -> list[Upload]:
     clear = [int(found[0]["file_id"]) for found, _ in named if len(found) == 1 and found[0]["file_id"]]
     usual = median_low(clear) if clear else 0
 
-    def doubt(match: re.Match[str]) -> tuple[bool, int]:
+    def doubt(match: re.Match[str]) -> tuple[bool, bool]:
         """A name may end in `_7` and a file begin with `7_`; an assignment's file ids lie close together."""
-        return match["user"] not in user_ids, abs(int(match["file_id"] or 0) - usual) if usual else 0
+        return match["user"] not in user_ids, not usual / 2 <= int(match["file_id"] or usual) <= usual * 2
 
     uploads: dict[str, Upload] = {}
     names: dict[str, str] = {}
@@ -45,8 +45,8 @@ def read(files: Files, assignment: str, user_ids: set[str]) -> list[Upload]:
 
 
 def _readings(path: str) -> list[re.Match[str]]:
-    """Every way to split the path into a name and the rest."""
+    """Every way to split the path into a name and the rest, shortest name first."""
     starts = [0, *(underscore.end() for underscore in re.finditer("_", path.partition("/")[0]))]
     found = [match for start in starts if (match := AFTER_NAME.match(path, start))]
-    found = [match for match in found if match.start() or match["token"]]
-    return [match for match in found if match["late"]][:1] or found
+    after_flag = {match.end("late") for match in found}
+    return [match for match in found if (match.start() or match["token"]) and match.start() not in after_flag]

@@ -6,7 +6,7 @@ from collections import defaultdict
 import yaml
 
 from polygrade.errors import UserError
-from polygrade.lms.downloads.upload import Files, Upload
+from polygrade.lms.downloads.upload import Files, Upload, peek
 from polygrade.lms.people import person
 from polygrade.lms.times import spelt_time
 from polygrade.repair.archive import Entry
@@ -32,14 +32,14 @@ def read(files: Files) -> list[Upload]:
                 ids = {"sid": member.get(":sid", ""), "email": member.get(":email", "")}
                 who = person(member.get(":name", ""), ids)
                 uploads.append(Upload(repr(who), who, folders[folder], time))
-    except (yaml.YAMLError, AttributeError, KeyError, TypeError) as error:
-        raise UserError(f"{METADATA} is not as Gradescope writes it ({type(error).__name__}).") from None
+    except (yaml.YAMLError, AttributeError, KeyError, TypeError):
+        raise UserError(
+            f"{METADATA} is damaged, or over {MAX_MB} MB; export the submissions again."
+        ) from None
     return uploads
 
 
 def _load(metadata: Entry) -> dict:
     """Every value as text, so that ids keep their zeros. Some exports have `...` between entries."""
-    if metadata.refusal or metadata.size > MAX_MB * 2**20:
-        raise UserError(f"{METADATA}: {metadata.refusal or f'over {MAX_MB} MB'}.")
-    text = re.sub(rb"(?m)^\.\.\.\r?$", b"", metadata.read())
+    text = re.sub(rb"(?m)^\.\.\.\r?$", b"", peek(metadata, MAX_MB * 2**20))
     return yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader))

@@ -5,7 +5,7 @@ from datetime import UTC
 
 from nbgrader.utils import parse_utc
 
-from polygrade.lms.downloads.upload import Files, Upload
+from polygrade.lms.downloads.upload import Files, Upload, peek
 from polygrade.lms.people import person, words
 
 TIMESTAMP = "timestamp.txt"
@@ -21,7 +21,12 @@ def read(files: Files, assignment: str, titles: list[str], others: set[str]) -> 
         label, slash, rest = path.partition("/")
         if not slash and (loose := LOOSE_WORK.fullmatch(path)):
             label, rest = title.sub("", loose["stem"]), path
-        if not rest or not label.strip(". ") or rest.partition("/")[0] in others or label in titles:
+        if (
+            not rest
+            or entry.name.startswith(("../", "/"))
+            or rest.partition("/")[0] in others
+            or label in titles
+        ):
             continue
         is_name = len(words(label)) > 1 and not re.search(r"[\d@]", label)
         who = person(label.replace("_", " ") if is_name else "", {"folder": label})
@@ -43,9 +48,9 @@ def is_one_students(files: Files, titles: list[str]) -> bool:
 def take_timestamp(upload: Upload) -> None:
     """A folder that the instructor put together may carry its time as nbgrader does."""
     entry = dict(upload.files).get(TIMESTAMP)
-    if entry and not entry.refusal and entry.size < 100:
+    if entry:
         try:
-            upload.time = parse_utc(entry.read().decode().strip()).replace(tzinfo=UTC).isoformat()
+            upload.time = parse_utc(peek(entry, 100).decode().strip()).replace(tzinfo=UTC).isoformat()
         except (ValueError, OverflowError):
             upload.problems.append(f"{TIMESTAMP} holds no time")
         else:

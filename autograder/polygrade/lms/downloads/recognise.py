@@ -1,5 +1,6 @@
 """Works out which LMS a download comes from."""
 
+import re
 from dataclasses import dataclass
 
 from polygrade.course.folder import Course
@@ -23,9 +24,13 @@ def recognise(course: Course, assignment: str, entries: list[Entry], enrolled: l
     """The ids of the `enrolled` settle file names that can be read in two ways."""
     logins = {someone.ids.get("login", "") for someone in enrolled}
     user_ids = {someone.ids.get("canvas", "") for someone in enrolled}
-    titles = [assignment, *(path.stem for path in course.master_paths(assignment))]
+    titles = [
+        assignment,
+        assignment.partition("-")[0],
+        *(path.stem for path in course.master_paths(assignment)),
+    ]
     others = set(course.assignments()) - {assignment}
-    plain_files = files = [(entry.name, entry) for entry in entries]
+    plain_files = files = [(_claimed_path(entry), entry) for entry in entries]
     while True:
         readings = {
             "Gradescope": gradescope.read(files),
@@ -50,6 +55,14 @@ def recognise(course: Course, assignment: str, entries: list[Entry], enrolled: l
     used = {id(entry) for upload in uploads for _, entry in upload.files}
     used |= {id(entry) for path, entry in files if path in LMS_OWN_FILES}
     return Download(lms, uploads, [entry for entry in entries if id(entry) not in used])
+
+
+def _claimed_path(entry: Entry) -> str:
+    """A refused entry is traced to its student, even if it starts with `../` or stands for their folder."""
+    if not entry.refusal:
+        return entry.name
+    path = re.sub(r"^(\.\./|/)+", "", entry.name)
+    return path if re.search(r"[./]", path) else f"{path}/link"
 
 
 def _only_folder(files: Files) -> tuple[str, Files]:

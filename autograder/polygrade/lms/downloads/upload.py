@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from polygrade.lms.people import Person
-from polygrade.repair.archive import Entry
+from polygrade.repair.archive import ZIP_ERRORS, Entry
 
 Files = list[tuple[str, Entry]]  # each entry with its path below some folder
 
@@ -21,3 +21,11 @@ class Upload:
     reply_prefix: str = ""
     problems: list[str] = field(default_factory=list)
     downloaded: float = 0
+
+
+def peek(entry: Entry, max_bytes: int) -> bytes:
+    """A file that describes an upload; empty if it is refused, too large or damaged."""
+    try:
+        return b"" if entry.refusal or entry.size > max_bytes else entry.read()
+    except ZIP_ERRORS:
+        return b""
