@@ -75,7 +75,8 @@ def read_roster(path: Path, assignment: str) -> Roster:
     lines = io.StringIO(text, newline="").readlines()
     start, delimiter, lms = _find_headings(path, lines)
 
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
+    is_spaced = lines[start].count(f"{delimiter} ") == lines[start].count(delimiter)
+    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
     table, rows = [], {}
     try:
         for cells in reader:
