@@ -14,8 +14,8 @@ c.Limits.cell_seconds = 10
 c.ClearMarkScheme.enforce_metadata = False
 
 # nbgrader's own commands and Formgrader's buttons get polygrade's isolation, judge and secrecy.
-c.Autograde.sanitize_preprocessors = []
-c.Autograde.autograde_preprocessors = ["polygrade.nbgrader_hooks.Grade"]
+c.Autograde.sanitize_preprocessors = ["polygrade.nbgrader_hooks.Grade"]
+c.Autograde.autograde_preprocessors = []
 c.GenerateFeedback.preprocessors = [
     "polygrade.nbgrader_hooks.StudentView",
     "nbgrader.preprocessors.GetGrades",

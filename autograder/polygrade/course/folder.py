@@ -16,9 +16,9 @@ from traitlets import TraitError
 from traitlets.config import Config, Configurable, PyFileConfigLoader
 
 from polygrade.course.settings import Limits, Polygrade
+from polygrade.course.starter import CONFIG_FILE
 from polygrade.errors import UserError
 
-CONFIG_FILE = "nbgrader_config.py"
 Section = TypeVar("Section", bound=Configurable)
 
 
@@ -98,6 +98,10 @@ class Course:
         close = get_close_matches(name, names, n=1)
         advice = f"Did you mean {close[0]}?" if close and not matches else f"There are: {', '.join(names)}."
         raise UserError(f"no assignment {typed!r} in this course. {advice}")
+
+    def find_assignments(self, typed: list[str]) -> list[str]:
+        """Those named, or else all."""
+        return list(dict.fromkeys(map(self.find_assignment, typed))) or self.assignments()
 
     @property
     def workspace(self) -> Path:

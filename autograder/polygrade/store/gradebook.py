@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from alembic.script import ScriptDirectory
 from nbgrader import api, dbutil
@@ -57,6 +58,24 @@ def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
     """The same database through nbgrader's own API."""
     with connect(course), api.Gradebook(course.layout.db_url, course.layout.course_id) as gradebook:
         yield gradebook
+
+
+def read_records(connection: Connection, table: Table, assignment: str, **only: str) -> dict[str, Any]:
+    """Our records for an assignment, by student."""
+    rows = connection.execute(table.select().filter_by(assignment=assignment, **only)).all()
+    if any(row.version > FORMAT_VERSION for row in rows):
+        raise UserError("this gradebook was written by a later polygrade; upgrade to open it.")
+    return {row.student: row.record for row in rows}
+
+
+def read_record(connection: Connection, table: Table, assignment: str, student: str) -> Any:
+    return read_records(connection, table, assignment, student=student).get(student)
+
+
+def write_record(connection: Connection, table: Table, assignment: str, student: str, record: Any) -> None:
+    key = {"assignment": assignment, "student": student}
+    connection.execute(table.delete().filter_by(**key))
+    connection.execute(table.insert(), {**key, "version": FORMAT_VERSION, "record": record})
 
 
 def _begin_as_writer(connection: Connection) -> None:

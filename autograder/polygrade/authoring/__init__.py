@@ -1,0 +1,1 @@
+"""Before a class sees an assignment: releasing it, and measuring its tests."""

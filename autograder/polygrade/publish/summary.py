@@ -1,0 +1,44 @@
+"""What `grade` prints when it is done."""
+
+import statistics
+from collections import Counter
+from collections.abc import Iterator
+
+from polygrade.records import Standing, Status
+from polygrade.store.writer import Change
+
+
+def grading_summary(standings: list[Standing], changes: list[Change]) -> Iterator[str]:
+    counts = Counter(standing.status for standing in standings)
+    yield "Status: " + ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
+    yield from _spread(standings)
+    if waiting := sum(any(mark.written for mark in standing.awaiting) for standing in standings):
+        yield f"To mark in Formgrader: written answers of {waiting} students"
+    if changes:
+        yield "\nAutomatic points changed:"
+        yield from (f"  {_printable(one.student)}: {one.before:g} -> {one.after:g}" for one in changes)
+    for heading, chosen in (
+        ("Repaired", [standing for standing in standings if standing.status is Status.REPAIRED]),
+        ("Need attention", [standing for standing in standings if standing.needs_attention]),
+    ):
+        if chosen:
+            yield f"\n{heading}:"
+        for standing in chosen:
+            who = standing.student + (f" [{standing.status}]" if standing.needs_attention else "")
+            yield from (_printable(f"  {who}: {note.text}") for note in standing.notes)
+
+
+def _spread(standings: list[Standing]) -> Iterator[str]:
+    tested = [[mark for mark in standing.marks if not mark.written] for standing in standings]
+    known = [marks for marks in tested if marks and all(mark.auto_score is not None for mark in marks)]
+    if known:
+        points = [sum(mark.score for mark in marks) for marks in known]
+        yield (
+            f"Automatic points, of {sum(mark.max_score for mark in known[0]):g}: lowest {min(points):g}, "
+            f"median {statistics.median(points):g}, mean {statistics.fmean(points):.1f}, highest {max(points):g}"
+        )
+
+
+def _printable(text: str) -> str:
+    """A student's file name must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in text)

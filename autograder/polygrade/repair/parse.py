@@ -1,0 +1,101 @@
+"""Reads a student's notebook, asking for no more than a list of cells with text."""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import nbformat
+from nbgrader.utils import compute_checksum
+
+MAX_CELLS = 2000
+MAX_SOURCE_CHARS = 2_000_000
+_CONFLICT = re.compile(rb"^(<{7}|>{7}) ", re.MULTILINE)
+_OTHER_FORMATS = {
+    b"%PDF": "a PDF",
+    b"<!doctype html": "a web page",
+    b"<html": "a web page",
+    b"pk\x03": "an archive",
+}
+
+
+class Unreadable(Exception):
+    """Completes the sentence "The file ..."."""
+
+
+@dataclass(frozen=True)
+class StudentCell:
+    cell_type: str
+    source: str
+    name: str  # nbgrader's grade_id, or ""
+    cell_id: str
+    attachments: dict[str, dict[str, str]]
+    untouched: bool  # its checksum shows it as released, even if the master has changed since
+    was_locked: bool
+    skipped: bool
+
+
+def parse_notebook(data: bytes) -> list[StudentCell]:
+    try:
+        notebook = json.loads(data)
+    except (ValueError, RecursionError):
+        raise Unreadable(_cause(data)) from None
+    try:
+        if "worksheets" in notebook:
+            notebook = nbformat.convert(nbformat.v3.to_notebook_json(notebook), 4)
+        if len(notebook["cells"]) > MAX_CELLS:
+            raise Unreadable(f"has more than {MAX_CELLS} cells")
+        cells = [_cell(cell) for cell in notebook["cells"]]
+    except (TypeError, LookupError, AttributeError, ValueError, nbformat.ValidationError):
+        raise Unreadable("is not a notebook") from None
+    if sum(len(cell.source) for cell in cells) > MAX_SOURCE_CHARS:
+        raise Unreadable(f"has more than {MAX_SOURCE_CHARS:,} characters of text and code")
+    return cells
+
+
+def _cause(data: bytes) -> str:
+    start = data[:200].removeprefix(b"\xef\xbb\xbf").lstrip()
+    if not start:
+        return "is empty"
+    for signature, kind in _OTHER_FORMATS.items():
+        if start.lower().startswith(signature.lower()):
+            return f"is {kind}, not a notebook"
+    if _CONFLICT.search(data):
+        return "has merge conflict markers"
+    return "is cut short or corrupt" if start.startswith(b"{") else "is not a notebook"
+
+
+def _cell(cell: dict[str, Any]) -> StudentCell:
+    metadata = _mapping(cell.get("metadata"))
+    settings = _mapping(metadata.get("nbgrader"))
+    source, cell_type = _text(cell.get("source")), _text(cell.get("cell_type"))
+    try:
+        node = nbformat.from_dict(
+            {"source": source, "cell_type": cell_type, "metadata": {"nbgrader": settings}}
+        )
+        untouched = compute_checksum(node) == settings["checksum"]
+    except (TypeError, LookupError, AttributeError, ValueError):
+        untouched = False
+    return StudentCell(
+        cell_type=cell_type if cell_type in ("code", "raw") else "markdown",
+        source=source.replace("\r\n", "\n"),
+        name=_text(settings.get("grade_id")),
+        cell_id=_text(cell.get("id") or metadata.get("id")),  # Colab keeps it in the metadata
+        attachments={
+            _text(name): {_text(mime): _text(data) for mime, data in _mapping(forms).items()}
+            for name, forms in _mapping(cell.get("attachments")).items()
+        },
+        untouched=untouched,
+        was_locked=bool(settings.get("locked") or settings.get("grade")) and not settings.get("solution"),
+        skipped=isinstance(metadata.get("tags"), list) and "skip-execution" in metadata["tags"],
+    )
+
+
+def _mapping(value: Any) -> dict[str, Any]:
+    return value if isinstance(value, dict) else {}
+
+
+def _text(value: Any) -> str:
+    """nbformat stores text as a string or as a list of lines."""
+    text = "".join(map(str, value)) if isinstance(value, list) else str(value or "")
+    return text.encode(errors="replace").decode()

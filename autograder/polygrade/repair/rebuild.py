@@ -1,0 +1,222 @@
+"""Rebuilds a submission on the master: the student's answers and extra cells, the instructor's everything else."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+
+from polygrade.plan import MasterCell, MasterNotebook, Role
+from polygrade.python_code import defined_names, imports
+from polygrade.records import Note, Status
+from polygrade.repair.match import Matching, as_code, is_blank, match_cells, squeezed
+from polygrade.repair.parse import StudentCell
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A cell of the rebuilt notebook."""
+
+    cell_type: str
+    source: str  # nothing hidden
+    master: MasterCell | None = None  # None for a cell that the student added
+    by_student: bool = True  # whether the text is the student's
+    runs: bool = True
+    attachments: dict[str, dict[str, str]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Rebuilt:
+    master: MasterNotebook
+    cells: list[Cell]
+    notes: list[Note]
+
+    @property
+    def answers(self) -> list[str]:
+        """The text of each answer that is not blank."""
+        return [
+            cell.source
+            for cell in self.cells
+            if cell.master and cell.master.role is Role.ANSWER and cell.by_student
+        ]
+
+
+def with_answers(master: MasterNotebook, answers: dict[str, str]) -> Rebuilt:
+    """The master with these answers, by cell name, and stubs for the rest."""
+    cells = [
+        Cell(cell.cell_type, answers[cell.name], cell) if cell.name in answers else _instructors(cell)
+        for cell in master.cells
+    ]
+    return Rebuilt(master, cells, [])
+
+
+def model_answers(master: MasterNotebook) -> dict[str, str]:
+    return {cell.name: cell.solution for cell in master.cells if cell.role is Role.ANSWER}
+
+
+def rebuild(master: MasterNotebook, cells: list[StudentCell]) -> Rebuilt:
+    return _Builder(master, cells, match_cells(master.cells, cells)).run()
+
+
+def _instructors(master: MasterCell, *, runs: bool = True) -> Cell:
+    runs = runs and "skip-execution" not in master.metadata.get("tags", ())
+    return Cell(master.cell_type, master.released, master, False, runs, master.attachments)
+
+
+class _Builder:
+    def __init__(self, master: MasterNotebook, cells: list[StudentCell], matching: Matching) -> None:
+        self.notebook, self.master, self.cells, self.matching = master, master.cells, cells, matching
+        self.notes: list[Note] = []
+        self.restored: list[str] = []
+        self.in_order = self._cells_in_order()
+        self.stripped = not any(cell.name for cell in cells) and any(cell.name for cell in self.master)
+        self.extras = self._place_extras()
+        self.typed_in: str = ""  # text that the student added to the locked cell just passed
+
+    def run(self) -> Rebuilt:
+        if self.stripped:
+            self._note("the cells had lost nbgrader's metadata, and were matched by id, content and position")
+        cells: list[Cell] = []
+        for place, master in enumerate(self.master):
+            build = self._answer if master.role is Role.ANSWER else self._given
+            built = build(place, master)
+            cells += [*self._extras_before(place), *built]
+        cells += self._extras_before(len(self.master))
+        if self.restored:
+            self._note(f"restored from the master: {', '.join(self.restored)}")
+        return Rebuilt(self.notebook, cells, self.notes)
+
+    def _note(self, text: str, status: Status = Status.REPAIRED) -> None:
+        self.notes.append(Note(status, text))
+
+    def _extras_before(self, place: int) -> list[Cell]:
+        extras = (self.cells[position] for position in self.extras[place])
+        return [
+            Cell(cell.cell_type, cell.source, runs=not cell.skipped, attachments=cell.attachments)
+            for cell in extras
+        ]
+
+    def _given(self, place: int, master: MasterCell) -> list[Cell]:
+        position, self.typed_in = self.matching.main.get(place), ""
+        cell = None if position is None else self.cells[position]
+        edited = (
+            cell is not None and not cell.untouched and squeezed(cell.source) != squeezed(master.released)
+        )
+        if cell and master.role is Role.OPEN and (edited or cell.cell_type != master.cell_type):
+            return [
+                Cell(cell.cell_type, cell.source, master, runs=not cell.skipped, attachments=cell.attachments)
+            ]
+        if master.role is Role.OPEN:
+            return [_instructors(master)]
+        changes = {
+            "missing": cell is None,
+            "edited": edited,
+            "retyped": cell and cell.cell_type != master.cell_type,
+            "tagged to be skipped": cell and cell.skipped and _instructors(master).runs,
+            "moved": cell and place not in self.in_order,
+            "duplicated": self.matching.copies.get(place),
+        }
+        if found := [change for change, happened in changes.items() if happened]:
+            self.restored.append(f"{master.name} ({', '.join(found)})")
+        return (
+            [*self._salvage(cell, master), _instructors(master)]
+            if cell and edited
+            else [_instructors(master)]
+        )
+
+    def _salvage(self, cell: StudentCell, master: MasterCell) -> list[Cell]:
+        """Keep what a student added to a locked cell where editors ignore locks: imports, or a written answer."""
+        if master.cell_type == "code":
+            added = [line for line in imports(as_code(cell)) if line not in imports(master.released)]
+            return [Cell("code", "\n".join(added))] if added else []
+        if cell.source.startswith(master.released.strip()):
+            self.typed_in = cell.source.removeprefix(master.released.strip()).strip()
+        if self.typed_in and master.is_task:
+            return [Cell("markdown", self.typed_in, attachments=cell.attachments)]
+        return []
+
+    def _answer(self, place: int, master: MasterCell) -> list[Cell]:
+        position, typed_in, self.typed_in = self.matching.main.get(place), self.typed_in, ""
+        cell = None if position is None else self.cells[position]
+        if cell is None or is_blank(cell, master):
+            if typed_in and master.written:
+                self._note(f"the answer {master.name} was typed into its question", Status.NEEDS_A_LOOK)
+                return [Cell(master.cell_type, typed_in, master)]
+            if cell is None:
+                self._note(f"no cell was found for the answer {master.name}", Status.NEEDS_A_LOOK)
+            # A stub that the student deleted must not overwrite what they defined elsewhere.
+            return [_instructors(master, runs=bool(cell and cell.source.strip()))]
+        source, attachments = as_code(cell) if master.cell_type == "code" else cell.source, cell.attachments
+        if cell.cell_type != master.cell_type:
+            self._note(
+                f"the answer {master.name} was a {cell.cell_type} cell, and is {master.cell_type} again"
+            )
+        if place not in self.in_order:
+            self._note(f"the answer {master.name} was moved, and is back in its place")
+        if how := self.matching.found_by.get(place):
+            self._note_found(place, master, how)
+        for copy in self._changed_copies(place, master, cell):
+            source, attachments = f"{source}\n\n{copy.source}", attachments | copy.attachments
+        return [Cell(master.cell_type, source, master, attachments=attachments)]
+
+    def _note_found(self, place: int, master: MasterCell, how: str) -> None:
+        rivals = [*self.extras[place], *self.extras[place + 1]]
+        doubtful = how == "position" and (
+            not self.stripped
+            or any(self.cells[position].cell_type == master.cell_type for position in rivals)
+        )
+        if doubtful and master.points is not None:
+            self._note(f"the answer {master.name} was matched by position only", Status.NEEDS_A_LOOK)
+        elif not self.stripped:
+            self._note(f"the answer {master.name} was found in another cell, by its {how}")
+
+    def _changed_copies(self, place: int, master: MasterCell, cell: StudentCell) -> list[StudentCell]:
+        """Report copies of an answer. Code stays where it stands, to run in turn; prose is returned, to be joined."""
+        copies = self.matching.copies.get(place, [])
+        left = [position for position in copies if any(position in extras for extras in self.extras.values())]
+        different = [self.cells[position] for position in left if self.cells[position].source != cell.source]
+        if master.cell_type != "code":
+            for extras in self.extras.values():
+                extras[:] = [position for position in extras if position not in left]
+        if any(master.defines & defined_names(copy.source) for copy in different):
+            text = f"the answer {master.name} has differing copies; the last one above each test counts"
+            self._note(text, Status.NEEDS_A_LOOK)
+        elif copies:
+            self._note(f"the answer {master.name} was duplicated; every copy with work in it is kept")
+        return different if master.cell_type != "code" else []
+
+    def _cells_in_order(self) -> set[int]:
+        """The places of the matched cells that were not moved."""
+        found = sorted(self.matching.main, key=self.matching.main.__getitem__)
+        blocks = SequenceMatcher(None, found, sorted(found), autojunk=False).get_matching_blocks()
+        return {place for start, _, size in blocks for place in found[start : start + size]}
+
+    def _place_extras(self) -> dict[int, list[int]]:
+        """For each place in the master, the student's own cells that go before it.
+
+        They follow the cell that they followed, unless that would put them after an answer that they preceded.
+        """
+        main = self.matching.main
+        anchors = {
+            position: place
+            for place, position in main.items()
+            if place in self.in_order or self.master[place].role is Role.ANSWER
+        }
+        taken = {*main.values(), *self.matching.dropped}
+        extras: dict[int, list[int]] = defaultdict(list)
+        waiting: list[int] = []
+        slot = self._past_deleted(0)
+        for position in range(len(self.cells) + 1):
+            place = len(self.master) if position == len(self.cells) else anchors.get(position)
+            if place is not None:
+                extras[min(slot, place)] += waiting
+                waiting, slot = [], self._past_deleted(place + 1)
+            elif position not in taken:
+                waiting.append(position)
+        return extras
+
+    def _past_deleted(self, place: int) -> int:
+        """A given cell that was deleted comes back above the student's cells, which may be its replacement."""
+        while place < len(self.master) and place not in self.matching.main:
+            if self.master[place].role not in (Role.OPEN, Role.LOCKED):
+                break
+            place += 1
+        return place

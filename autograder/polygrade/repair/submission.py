@@ -1,0 +1,79 @@
+"""Reads what one student handed in, within the limits."""
+
+import io
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from polygrade.records import Note, Status
+from polygrade.repair.archive import ZIP_ERRORS, Entry, read_tree
+
+MB = 1 << 20
+ZIP_DEPTH = 2
+
+
+@dataclass(frozen=True)
+class Submission:
+    student: str
+    files: dict[str, bytes]
+    notes: list[Note] = field(default_factory=list)
+
+
+class _TooLarge(Exception):
+    pass
+
+
+def read_submission(student: str, folder: Path, max_mb: int, max_files: int) -> Submission:
+    try:
+        with read_tree(folder) as entries:
+            return Submission(student, *_read(entries, "", max_mb * MB, max_files))
+    except _TooLarge:
+        cause = f"more than the limit of {max_mb} MB or {max_files} files was handed in"
+    except OSError as error:
+        cause = f"the folder cannot be read: {error.strerror}"
+    return Submission(student, {}, [Note(Status.UNREADABLE, cause)])
+
+
+def unzipped(submission: Submission, max_mb: int, max_files: int) -> Submission:
+    """The submission with the contents of its zips, each as a folder named after the zip."""
+    files, notes = dict(submission.files), list(submission.notes)
+    fresh = submission.files
+    for _ in range(ZIP_DEPTH):
+        zips, fresh = {name: data for name, data in fresh.items() if name.lower().endswith(".zip")}, {}
+        for name, data in zips.items():
+            room = max_mb * MB - sum(map(len, files.values()))
+            try:
+                with read_tree(io.BytesIO(data)) as entries:
+                    inside, refused = _read(entries, f"{name}/", room, max_files - len(files))
+            except _TooLarge:
+                cause = f"expands past the limit of {max_mb} MB or {max_files} files"
+                notes.append(Note(Status.NEEDS_A_LOOK, f"{name} {cause}, and was not opened"))
+            except (*ZIP_ERRORS, OSError) as error:
+                notes.append(Note(Status.NEEDS_A_LOOK, f"{name} is not a readable zip ({error})"))
+            else:
+                files |= inside
+                fresh |= inside
+                notes += refused
+    return Submission(submission.student, files, notes)
+
+
+def files_beside(notebook: str, files: dict[str, bytes]) -> dict[str, bytes]:
+    """The files in a notebook's folder and below, named from there, less any that would need a file as a folder."""
+    prefix = notebook[: notebook.rfind("/") + 1]
+    found = {name.removeprefix(prefix): data for name, data in files.items() if name.startswith(prefix)}
+    return {
+        name: data
+        for name, data in found.items()
+        if not any(str(up) in found for up in PurePosixPath(name).parents)
+    }
+
+
+def _read(
+    entries: list[Entry], prefix: str, room: int, max_files: int
+) -> tuple[dict[str, bytes], list[Note]]:
+    if len(entries) > max_files or sum(entry.size for entry in entries) > room:
+        raise _TooLarge
+    refused = [
+        f"{prefix}{entry.name} {entry.refusal}, and was not read" for entry in entries if entry.refusal
+    ]
+    files = {prefix + entry.name: entry.read() for entry in entries if not entry.refusal}
+    return files, [Note(Status.NEEDS_A_LOOK, text) for text in refused[:10]]

@@ -1,0 +1,83 @@
+"""Starts the warm process from which every worker on this machine is forked."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from pathlib import Path
+
+from polygrade.errors import UserError
+from polygrade.run.channel import Broken
+from polygrade.run.session import Session
+
+CAN_FORK = hasattr(os, "fork")
+# All that a kernel learns of the grader's environment.
+PASSED_ON = (
+    "HOME",
+    "PYTHONPATH",
+    "LD_LIBRARY_PATH",
+    "MPLCONFIGDIR",
+    "XDG_CACHE_HOME",
+    "OPENBLAS_CORETYPE",
+    "TZ",
+)
+ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+
+class Host:
+    """Spawned clean, so that no fork inherits a hidden test, an answer or another student's work."""
+
+    def __init__(self) -> None:
+        self.folder = Path(tempfile.mkdtemp(prefix="polygrade-")).resolve()
+        self.folder.chmod(0o711)
+        self._lock = threading.Lock()
+        ours, theirs = socket.socketpair()
+        with theirs, open(self.folder / "log", "wb") as log, open(os.devnull, "r+b") as null:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-m", "polygrade.run.kernel", str(theirs.fileno()), str(self.folder)],
+                stdin=null,
+                stdout=null,
+                stderr=log,
+                cwd=self.folder,
+                env=_environment(),
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,
+            )
+        self._log = open(self.folder / "log", errors="replace")  # noqa: SIM115  (outlives the folder)
+        self._session = Session(ours)
+
+    def fork(self) -> Session:
+        with self._lock:
+            try:
+                return self._session.fork()
+            except Broken:
+                self._log.seek(0)
+                cause = self._log.read().strip().rpartition("\n")[2] or "it was killed"
+                raise UserError(f"the process that runs notebooks has ended: {cause}") from None
+
+    def close(self) -> None:
+        """End every process that came from this one, and remove their folders."""
+        self._session.close()
+        self._process.wait()
+        self._log.close()
+
+    def __enter__(self) -> "Host":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+
+def _environment() -> dict[str, str]:
+    return {
+        **{name: os.environ[name] for name in PASSED_ON if name in os.environ},
+        **dict.fromkeys(ONE_THREAD, "1"),
+        "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
+        "LANG": "C.UTF-8",
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+        "NBGRADER_EXECUTION": "autograde",
+        "PIP_NO_INDEX": "1",
+        "PYTHONHASHSEED": "0",
+    }

@@ -1,0 +1,59 @@
+"""Runs the instructor's own notebooks in a Jupyter kernel, so that `release` works where there is no fork."""
+
+import ast
+import math
+import os
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellTimeoutError, DeadKernelError
+
+from polygrade.errors import UserError
+from polygrade.folders import write_files
+from polygrade.plan import Plan
+from polygrade.run.collector import Collector
+from polygrade.run.meter import MB
+from polygrade.run.steps import CellRun, Script, StepRun
+from polylab.grader_link import MODE_VARIABLE, SEED_VARIABLE
+
+
+class JupyterRunner:
+    """No isolation and no secrecy: never for students' work."""
+
+    def __init__(self, plan: Plan, mode: str) -> None:
+        self._plan, self._mode = plan, mode
+
+    def run(self, script: Script) -> list[StepRun]:
+        cells: list[nbformat.NotebookNode] = []
+        for step in script.steps:
+            seeding = f"__import__('os').environ[{SEED_VARIABLE!r}] = '{step.seed}'"
+            cells += map(nbformat.v4.new_code_cell, [seeding, step.full_source or step.source])
+        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+            write_files(Path(folder), self._plan.shared_files | self._plan.files)
+            timeout = math.ceil(self._plan.limits.cell_seconds)
+            client = NotebookClient(nbformat.v4.new_notebook(cells=cells), allow_errors=True, timeout=timeout)
+            try:
+                notebook = client.execute(cwd=folder, env={**os.environ, MODE_VARIABLE: self._mode})
+            except (CellTimeoutError, DeadKernelError) as error:
+                raise UserError(
+                    f"{self._plan.assignment} hangs or crashes: {str(error).splitlines()[0]}"
+                ) from None
+        return [StepRun(self._collect(cell.outputs)) for cell in notebook.cells[1::2]]
+
+    def close(self) -> None:
+        """Each run ends its own kernel."""
+
+    def _collect(self, outputs: list[nbformat.NotebookNode]) -> CellRun:
+        collector, reply = Collector(int(self._plan.limits.notebook_output_mb * MB)), {}
+        for output in outputs:
+            collector.take(output)
+            if output.output_type == "error":
+                reply = {"error": output.ename, "message": output.evalue}
+            elif output.output_type == "execute_result":
+                with suppress(ValueError, SyntaxError, TypeError):
+                    value = ast.literal_eval(output.data["text/plain"])
+                    reply = {"value": float(value) if type(value) is int else value}
+        return collector.finish(reply)

@@ -1,0 +1,36 @@
+"""The first kernel process. It loads the libraries once, forks workers, and cleans up after them all.
+
+When the grader's end of the channel closes, however the grader ended, every descendant is killed.
+"""
+
+import os
+import socket
+import sys
+from contextlib import suppress
+
+import psutil
+
+from polygrade.run.channel import Channel
+from polygrade.run.scratch import remove
+
+
+def main(descriptor: int, folder: str) -> None:
+    try:
+        from polygrade.run.kernel import figures, isolation, server
+
+        isolation.adopt_orphans()
+        figures.warm_up()
+        server.Server(Channel(socket.socket(fileno=descriptor))).serve()
+    finally:
+        while descendants := psutil.Process().children(recursive=True):
+            for process in descendants:
+                with suppress(OSError, psutil.Error):
+                    if os.getpgid(process.pid) != os.getpgid(0):
+                        os.killpg(os.getpgid(process.pid), 9)
+                    process.kill()
+        remove([folder])
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), sys.argv[2])

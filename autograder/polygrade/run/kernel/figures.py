@@ -1,0 +1,58 @@
+"""Draws inline figures once, where Jupyter's `bbox_inches="tight"` lays each out twice."""
+
+import io
+from base64 import b64encode
+from collections.abc import Callable
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+from IPython.core.pylabtools import print_figure
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from matplotlib.transforms import Bbox
+from PIL import Image, ImageChops
+
+MARGIN_INCHES = 0.6  # room for labels that overhang the figure
+BORDER_PIXELS = 8
+
+
+def install(shell: Any, wanted: Callable[[], bool]) -> None:
+    formatter = shell.display_formatter.formatters["image/png"]
+    formatter.for_type(Figure, lambda figure: render(figure) if wanted() else None)
+
+
+def render(figure: Figure) -> str | None:
+    """The figure as a PNG in base 64: drawn on a larger sheet, then trimmed to its ink."""
+    legends = [*figure.legends, *filter(None, (axis.get_legend() for axis in figure.axes))]
+    may_stray = any(legend._bbox_to_anchor is not None for legend in legends)  # type: ignore[attr-defined]
+    if not figure.axes or may_stray or to_rgba(figure.get_facecolor())[3] != 1:
+        return print_figure(figure, "png", base64=True)
+    width, height = np.ceil((figure.get_size_inches() + 2 * MARGIN_INCHES) * figure.dpi).astype(int)
+    sheet = Bbox.from_bounds(
+        -MARGIN_INCHES, -MARGIN_INCHES, *((np.array([width, height]) + 0.01) / figure.dpi)
+    )
+    pixels = io.BytesIO()
+    figure.canvas.print_figure(pixels, format="raw", dpi=figure.dpi, bbox_inches=sheet, facecolor="auto")
+    image = Image.frombuffer("RGBA", (width, height), pixels.getbuffer()).convert("RGB")  # type: ignore[arg-type]
+    ink = ImageChops.difference(image, Image.new("RGB", image.size, image.getpixel((0, 0)))).getbbox()
+    if ink is None or min(ink[0], ink[1], width - ink[2], height - ink[3]) < BORDER_PIXELS:
+        return print_figure(figure, "png", base64=True)
+    left, top, right, bottom = ink
+    encoded = io.BytesIO()
+    trimmed = image.crop(
+        (left - BORDER_PIXELS, top - BORDER_PIXELS, right + BORDER_PIXELS, bottom + BORDER_PIXELS)
+    )
+    trimmed.save(encoded, "png", compress_level=1)
+    return b64encode(encoded.getbuffer()).decode()
+
+
+def warm_up() -> None:
+    """Load fonts, mathtext and the PNG encoder before any fork needs them."""
+    figure, axis = plt.subplots()
+    axis.plot([1, 2], [1, 100], "o-", label="$x^2$")
+    axis.scatter([1], [1])
+    axis.set(yscale="log", xlabel="x", title="y")
+    axis.legend()
+    render(figure)
+    plt.close(figure)

@@ -1,0 +1,126 @@
+"""Measures a notebook's processes from outside, against the limits."""
+
+import os
+import time
+from contextlib import suppress
+
+import psutil
+
+from polygrade.plan import Allowance
+from polygrade.run.scratch import Listing, Overfull, Scratch
+from polygrade.run.steps import Ending
+
+MB = 1 << 20
+TICK_SECONDS = 0.05
+QUICK_SECONDS = 0.01  # too short to pass a limit on files, processes or memory
+WALL_CLOCK_FACTOR = 50  # the backstop, for work that hides from the clock in short-lived processes
+
+
+class Breach(Exception):
+    def __init__(self, reason: str, ending: Ending = Ending.STOPPED) -> None:
+        self.reason, self.ending = reason, ending
+
+
+def crash() -> Breach:
+    return Breach("ended Python, by a crash or an exit")
+
+
+class Meter:
+    """A cell's time is the processor time it uses plus the time it sleeps, never its wait for a core."""
+
+    def __init__(
+        self, limits: Allowance, group: int, scratch: Scratch, files: Listing, resident: int
+    ) -> None:
+        self.limits = limits
+        self.snapshots: set[int] = set()  # processes of ours in the group
+        self.saw_children = False
+        self._group, self._scratch, self._resident = group, scratch, resident
+        self._files, self._bytes = len(files), _bytes_in(files)
+        self.start_cell(group)
+
+    def start_cell(self, pid: int) -> None:
+        self.seconds = 0.0
+        self._pid = pid
+        self._last_tick = time.monotonic()
+        self._wall = 0.0
+        self._processor: float | None = None
+
+    def tick(self) -> None:
+        """Raise Breach if the running cell is past a limit. Cheap to call often."""
+        now = time.monotonic()
+        if now - self._last_tick < TICK_SECONDS:
+            return
+        elapsed = min(now - self._last_tick, 4 * TICK_SECONDS)  # the grader itself may have been suspended
+        self._last_tick = now
+        members = self.members()
+        states, processor = {}, 0.0
+        for process in members:
+            with suppress(psutil.Error), process.oneshot():
+                states[process.pid] = process.status()
+                processor += sum(process.cpu_times()[:4])
+        if states.get(self._pid, psutil.STATUS_ZOMBIE) == psutil.STATUS_ZOMBIE:
+            raise crash()
+        used = 0.0 if self._processor is None else max(0.0, processor - self._processor)
+        self._processor = processor
+        self.seconds += used if psutil.STATUS_RUNNING in states.values() else max(used, elapsed)
+        self._wall += elapsed
+        if max(self.seconds, self._wall / WALL_CLOCK_FACTOR) > self.limits.cell_seconds:
+            raise Breach(f"ran past the limit of {self.limits.cell_seconds:g} s", Ending.TIMED_OUT)
+        self._check_space(members)
+
+    def end_cell(self) -> None:
+        """Blame this cell, not a later one, for what it leaves behind."""
+        if self._wall or time.monotonic() - self._last_tick > QUICK_SECONDS:
+            self._check_space(self.members())
+        self.seconds = max(self.seconds, min(time.monotonic() - self._last_tick, TICK_SECONDS))
+
+    def members(self) -> list[psutil.Process]:
+        found = []
+        for pid in psutil.pids():
+            with suppress(OSError, psutil.Error):
+                if os.getpgid(pid) == self._group:
+                    found.append(psutil.Process(pid))
+        return found
+
+    def growth(self, pid: int) -> int:
+        """How much more memory a process holds than the libraries do."""
+        with suppress(psutil.Error):
+            return psutil.Process(pid).memory_info().rss - self._resident
+        return 0
+
+    def out_of_memory(self) -> Breach:
+        return Breach(f"needed more than {self.limits.memory_mb} MB of memory")
+
+    def _check_space(self, members: list[psutil.Process]) -> None:
+        limits = self.limits
+        own = [process for process in members if process.pid not in self.snapshots - {self._pid}]
+        self.saw_children |= any(process.pid not in (self._pid, self._group) for process in own)
+        if len(own) > limits.processes:
+            raise Breach(f"started more than {limits.processes} processes")
+        # Forks share most pages. Sharing them out is slow, so it is done only when the plain sum is over.
+        allowed = self._resident + limits.memory_mb * MB
+        if _memory(own, shared_out=False) > allowed and _memory(own, shared_out=True) > allowed:
+            raise self.out_of_memory()
+        try:
+            files = self._scratch.listing()
+        except Overfull:
+            files = None
+        if files is None or len(files) - self._files > limits.files:
+            raise Breach(f"wrote more than {limits.files} files")
+        if _bytes_in(files) - self._bytes >= limits.disk_mb * MB:
+            raise Breach(f"wrote more than {limits.disk_mb} MB of files")
+
+
+def _bytes_in(files: Listing) -> int:
+    return sum(on_disk for on_disk, _, _ in files.values())
+
+
+def _memory(processes: list[psutil.Process], *, shared_out: bool) -> int:
+    total = 0
+    for process in processes:
+        with suppress(psutil.Error):
+            size = process.memory_info().rss
+            with suppress(psutil.AccessDenied):
+                size = getattr(process.memory_full_info(), "pss", size) if shared_out else size
+            total += size
+    return total

@@ -1,0 +1,113 @@
+"""The grader's handle on one kernel process."""
+
+import os
+import secrets
+import signal
+import socket
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from polygrade.run.channel import Broken, Channel, Message
+from polygrade.run.collector import Collector
+from polygrade.run.meter import MB, TICK_SECONDS, Breach, Meter, crash
+from polygrade.run.steps import CellRun, Ending
+
+PATIENCE_SECONDS = 300  # for our own code, on a machine however busy
+
+
+class Session:
+    def __init__(self, connection: socket.socket, pid: int = 0) -> None:
+        self.channel = Channel(connection)
+        self.pid = pid
+        self.had_threads = False
+
+    def ask(self, action: str, **details: Any) -> Message:
+        """Have a process that has run no student code do something. Raises Broken if it cannot."""
+        return self._await(self._send(action, details), _patience())
+
+    def fork(self, meter: Meter | None = None) -> "Session":
+        """A copy of this process. With a meter it is a snapshot, taken under the notebook's limits."""
+        ours, theirs = socket.socketpair()
+        copy, watch = Session(ours), meter.tick if meter else _patience()
+        try:
+            with theirs:
+                token = self._send("fork", {"snapshot": meter is not None}, theirs.fileno())
+            copy.had_threads = self._await(token, watch).get("threads") != 1
+            copy.pid = copy._await(token, watch).get("pid", 0)
+            # Student code could name any process, so believe only one in its own group.
+            if meter and (type(copy.pid) is not int or copy.pid <= 0 or os.getpgid(copy.pid) != self.pid):
+                raise Broken
+        except BaseException:
+            copy.close()
+            raise
+        return copy
+
+    def run(self, cell: Message, meter: Meter, room: int) -> CellRun:
+        """Run a cell. If it comes back stopped, the process must not be used again."""
+        collector = Collector(room)
+        most = self.channel.bytes_received + meter.limits.cell_output_mb * MB
+
+        def watch() -> None:
+            if self.channel.bytes_received > most:
+                raise Breach(f"gave more than {meter.limits.cell_output_mb:g} MB of output")
+            meter.tick()
+
+        meter.start_cell(self.pid)
+        run = collector.run
+        try:
+            collector.finish(self._await(self._send("run", cell), watch, collector.take))
+            if run.error == "MemoryError":  # what it took may still be held, at the later cells' cost
+                raise meter.out_of_memory()
+            meter.end_cell()
+        except (Breach, Broken) as error:
+            breach = error if isinstance(error, Breach) else crash()
+            if run.ending is Ending.FINISHED:
+                run.statements = 0  # any of them may have left the mess
+            run.ending, run.reason = breach.ending, breach.reason
+        run.seconds = meter.seconds
+        return run
+
+    def close(self) -> None:
+        self.channel.socket.close()
+
+    def kill(self) -> None:
+        with suppress(OSError):
+            os.kill(self.pid, signal.SIGKILL)
+        self.close()
+
+    def kill_group(self) -> None:
+        """End this process and all that it started, and wait until they are gone."""
+        deadline = time.monotonic() + 10
+        with suppress(OSError):
+            while time.monotonic() < deadline:
+                os.killpg(self.pid, signal.SIGKILL)
+                time.sleep(0.001)
+        self.close()
+
+    def _send(self, action: str, details: Message, descriptor: int | None = None) -> str:
+        token = secrets.token_hex(8)  # so that a verdict cannot be sent ahead of its cell
+        self.channel.socket.settimeout(PATIENCE_SECONDS / 10)
+        self.channel.send({"action": action, "token": token, **details}, descriptor)
+        return token
+
+    def _await(
+        self, token: str, watch: Callable[[], None], take: Callable[[Message], None] = lambda message: None
+    ) -> Message:
+        while True:
+            for message in self.channel.receive(TICK_SECONDS):
+                if message.get("done") == token:
+                    return message
+                take(message)
+            watch()
+
+
+def _patience() -> Callable[[], None]:
+    deadline = time.monotonic() + PATIENCE_SECONDS
+
+    def watch() -> None:
+        if time.monotonic() > deadline:
+            raise Broken
+
+    return watch

@@ -1,0 +1,35 @@
+"""What grading one submission yields."""
+
+from dataclasses import dataclass, field
+
+from polygrade.records import Note, Outcome, Status, worst_status
+
+
+@dataclass(frozen=True)
+class Score:
+    notebook: str
+    cell: str
+    outcome: Outcome
+    points: float | None  # None when it is for a person to say
+    hint: str = ""  # safe to show to the student
+    mistake: str = ""
+    detail: str = ""  # for markers only
+    hidden: bool = False  # whether the visible checks passed and a hidden one decided
+    answer: str = ""  # a digest of the answer, to tell later whether a manual mark still applies
+
+
+@dataclass(frozen=True)
+class Result:
+    student: str
+    scores: list[Score]
+    notes: list[Note]
+    blank_answers: list[tuple[str, str]] = field(default_factory=list)  # (notebook, cell)
+    files: dict[str, bytes] = field(default_factory=dict)  # the contents of its autograded folder
+
+    @property
+    def status(self) -> Status:
+        return worst_status(self.notes)
+
+    @property
+    def points(self) -> float:
+        return sum(score.points or 0.0 for score in self.scores)

@@ -1,0 +1,188 @@
+"""The one writer of results. A submission is committed whole or not at all."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from nbgrader import api
+from nbgrader.preprocessors import AssignLatePenalties
+from nbgrader.utils import parse_utc
+from sqlalchemy import Row, Table, bindparam, func, select
+from sqlalchemy.engine import Connection, Engine
+
+from polygrade.course.folder import Course
+from polygrade.folders import replace_folder
+from polygrade.plan import Plan
+from polygrade.records import Note, Status
+from polygrade.score.results import Result, Score
+from polygrade.store.cells import retired_key, sync_assignment
+from polygrade.store.gradebook import RESULTS, RETIRED, read_record, write_record
+
+NO_RESPONSE = "No response."  # nbgrader's comment on a blank answer
+
+_STUDENTS, _SUBMISSIONS, _NOTEBOOKS, _GRADES, _COMMENTS = (
+    model.__table__
+    for model in (api.Student, api.SubmittedAssignment, api.SubmittedNotebook, api.Grade, api.Comment)
+)
+
+
+@dataclass(frozen=True)
+class Change:
+    """A student's automatic points before and after they were graded again."""
+
+    student: str
+    before: float
+    after: float
+
+
+class Writer:
+    def __init__(self, course: Course, database: Engine, plan: Plan) -> None:
+        self._course, self._database, self._plan = course, database, plan
+        self._late_penalties = AssignLatePenalties(config=course.config)
+        self._late_penalties.init_plugin()
+        with database.begin() as connection:
+            sync_assignment(connection, course.layout.course_id, plan.assignment, plan.notebooks)
+            self._assignment = _rows(connection, api.Assignment.__table__, name=plan.assignment)[0]
+            self._notebooks = {
+                notebook: _rows(connection, api.BaseCell.__table__, notebook_id=notebook.id)
+                for notebook in _rows(connection, api.Notebook.__table__, assignment_id=self._assignment.id)
+            }
+
+    def write(self, result: Result, submission_digest: str) -> Change | None:
+        """The folder goes first: until the record follows, the next run counts the student as ungraded."""
+        student, assignment = result.student, self._plan.assignment
+        timestamp, notes = _timestamp(result)
+        if result.files:
+            folder = self._course.autograded(student, assignment)
+            replace_folder(folder, self._plan.files | result.files, self._course.workspace / assignment)
+        with self._database.begin() as connection:
+            earlier = read_record(connection, RESULTS, assignment, student) or {}
+            before = self._write_rows(connection, result, timestamp, earlier) if result.files else None
+            answers = {_key(score): score.answer for score in result.scores if score.answer}
+            record = {
+                "plan": self._plan.fingerprint,
+                "submission": submission_digest,
+                "notes": [[note.status, note.text] for note in [*result.notes, *notes]],
+                "scores": [
+                    [s.notebook, s.cell, s.outcome, s.points, s.hint, s.mistake] for s in result.scores
+                ],
+                # What each manual mark was given for outlasts a resubmission that cannot be read.
+                "answers": earlier.get("answers", {}) | answers,
+            }
+            write_record(connection, RESULTS, assignment, student, record)
+        if earlier.get("scores"):  # which, unlike the rows, still has the tests that were removed
+            before = sum(points or 0.0 for _, _, _, points, *_ in earlier["scores"])
+        return None if before in (None, result.points) else Change(student, before or 0.0, result.points)
+
+    def _write_rows(
+        self, connection: Connection, result: Result, timestamp: datetime | None, earlier: dict[str, Any]
+    ) -> float | None:
+        """Returns the automatic points that the gradebook held, if it had this submission."""
+        student = result.student
+        _row(connection, _STUDENTS, id=student)
+        submission, is_new = _row(
+            connection, _SUBMISSIONS, assignment_id=self._assignment.id, student_id=student
+        )
+        connection.execute(_SUBMISSIONS.update().filter_by(id=submission.id), {"timestamp": timestamp})
+        retired = read_record(connection, RETIRED, self._plan.assignment, student) or {}
+        scores = {(score.notebook, score.cell): score for score in result.scores}
+        before = 0.0
+        for notebook, cells in self._notebooks.items():
+            copy, _ = _row(connection, _NOTEBOOKS, assignment_id=submission.id, notebook_id=notebook.id)
+            graded = [cell for cell in cells if cell.type != "SolutionCell"]
+            grades = _cell_rows(connection, api.Grade, copy.id, notebook.name, graded, retired)
+            updates = []
+            for cell in graded:
+                grade, score = grades[cell.id], scores[notebook.name, cell.name]
+                before += grade.auto_score or 0.0
+                # Without a record of ours, nbgrader graded it, and only the time tells of a resubmission.
+                known = earlier.get("answers", {}).get(_key(score))
+                same = known == score.answer if known else submission.timestamp == timestamp
+                same = same or not score.answer and submission.timestamp == timestamp
+                needs = _needs_marker(grade, score, same_answer=same)
+                updates.append({"row": grade.id, "auto_score": score.points, "needs_manual_grade": needs})
+            _update(connection, _GRADES, updates)
+            answers = [cell for cell in cells if cell.type != "GradeCell"]
+            comments = _cell_rows(connection, api.Comment, copy.id, notebook.name, answers, retired)
+            texts = {
+                comments[cell.id]: NO_RESPONSE if (notebook.name, cell.name) in result.blank_answers else None
+                for cell in answers
+            }
+            changed = [
+                {"row": row.id, "auto_comment": text}
+                for row, text in texts.items()
+                if row.auto_comment != text
+            ]
+            _update(connection, _COMMENTS, changed)
+            self._apply_late_plugin(connection, submission, copy, timestamp)
+        return None if is_new else before
+
+    def _apply_late_plugin(
+        self, connection: Connection, submission: Row, copy: Row, timestamp: datetime | None
+    ) -> None:
+        """nbgrader's own penalty, for a course that set one."""
+        penalty, due = None, self._assignment.duedate
+        due = due + submission.extension if due and submission.extension else due
+        if due and timestamp and timestamp > due:
+            score = (
+                connection.scalar(select(func.sum(api.Grade.score)).filter(api.Grade.notebook_id == copy.id))
+                or 0.0
+            )
+            plugin = self._late_penalties.plugin_inst
+            penalty = plugin.late_submission_penalty(
+                submission.student_id, score, (timestamp - due).total_seconds()
+            )
+            penalty = None if penalty is None else min(max(penalty, 0), score)
+        if penalty != copy.late_submission_penalty:
+            _update(connection, _NOTEBOOKS, [{"row": copy.id, "late_submission_penalty": penalty}])
+
+
+def _needs_marker(grade: Row, score: Score, *, same_answer: bool) -> bool:
+    """A manual mark is always kept. It is flagged when the answer, or the test's verdict on it, has changed."""
+    if grade.manual_score is None:
+        return score.points is None
+    verdict_changed = grade.auto_score is not None and grade.auto_score != score.points
+    return bool(grade.needs_manual_grade or verdict_changed or not same_answer)
+
+
+def _timestamp(result: Result) -> tuple[datetime | None, list[Note]]:
+    try:
+        return parse_utc(result.files.get("timestamp.txt", b"").decode("utf-8-sig").strip() or None), []
+    except (ValueError, OverflowError):
+        return None, [Note(Status.NEEDS_A_LOOK, "timestamp.txt does not hold a time, so lateness is unknown")]
+
+
+def _key(score: Score) -> str:
+    return f"{score.notebook}/{score.cell}"
+
+
+def _rows(connection: Connection, table: Table, **key: Any) -> list[Row]:
+    return list(connection.execute(table.select().filter_by(**key)))
+
+
+def _row(connection: Connection, table: Table, **key: Any) -> tuple[Row, bool]:
+    """The row with this key, and whether it had to be made."""
+    if found := _rows(connection, table, **key):
+        return found[0], False
+    connection.execute(table.insert(), key)
+    return _rows(connection, table, **key)[0], True
+
+
+def _cell_rows(
+    connection: Connection, model: Any, copy: str, notebook: str, cells: list[Row], retired: dict[str, Any]
+) -> dict[str, Row]:
+    """The Grade or Comment of each cell, by cell. A cell that returns to the master gets its marks back."""
+    table = model.__table__
+    have = {row.cell_id for row in _rows(connection, table, notebook_id=copy)}
+    new = [cell for cell in cells if cell.id not in have]
+    if new:
+        connection.execute(table.insert(), [{"notebook_id": copy, "cell_id": cell.id} for cell in new])
+    for cell in new:
+        if marks := retired.get(retired_key(model, notebook, cell.name)):
+            connection.execute(table.update().filter_by(notebook_id=copy, cell_id=cell.id), marks)
+    return {row.cell_id: row for row in _rows(connection, table, notebook_id=copy)}
+
+
+def _update(connection: Connection, table: Table, changes: list[dict[str, Any]]) -> None:
+    if changes:
+        connection.execute(table.update().where(table.c.id == bindparam("row")), changes)
