@@ -53,11 +53,16 @@ def test_a_mistake_counts_once_per_student():
     assert found == [(SUMS, 2, ["a", "b"]), ("Off by one.", 1, ["b"])]
 
 
-def test_who_needs_attention_and_why():
-    assert [(case.standing.student, case.reasons) for case in class_summary.cases(CLASS)] == [
-        ("eve", ["hw.ipynb is a PDF"]),
-        ("bo #2", ["why: the mark of 4 is above the maximum of 3."]),
-        ("cy", ["why: the mark of 1 needs confirming in Formgrader."]),
+def test_who_needs_attention_and_why(tmp_path):
+    doubt = Note(Status.NEEDS_A_LOOK, "a was stopped")
+    al = standing("al", auto("a", 0), status=doubt.status, notes=[doubt])
+    report = write_report(course_in(tmp_path), "a1", [al, *CLASS]).read_text("utf-8")
+    assert [
+        list(row.stripped_strings) for row in BeautifulSoup(report, "html.parser").select(".cases tr")
+    ] == [
+        ["eve", "unreadable", "hw.ipynb is a PDF"],
+        ["al", "needs a look", "a was stopped"],
+        ["fay", "missing"],
     ]
 
 

@@ -5,7 +5,7 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 
-from polygrade.publish.page import points, result_kind
+from polygrade.publish.page import result_kind
 from polygrade.records import Mark, Standing, Status
 
 MOST_BINS = 21
@@ -62,14 +62,6 @@ class Mistake:
     students: int
 
 
-@dataclass(frozen=True)
-class Case:
-    """A student whom the instructor should look at, and why."""
-
-    standing: Standing
-    reasons: list[str]
-
-
 def distribution(standings: list[Standing]) -> Distribution | None:
     """Work that could not be graded is left out: it has no score, which is not a score of 0."""
     scored = [s for s in standings if s.marks and not any(not mark.written for mark in s.awaiting)]
@@ -104,27 +96,10 @@ def mistakes(standings: list[Standing]) -> list[Mistake]:
     return sorted(found, key=lambda mistake: (-mistake.students, mistake.text))
 
 
-def cases(standings: list[Standing]) -> list[Case]:
+def needing_attention(standings: list[Standing]) -> list[Standing]:
     """Worst first. Those who handed in nothing are listed apart."""
-    found = [
-        Case(standing, [note.text for note in standing.notes] + doubts)
-        for standing in standings
-        if standing.marks and ((doubts := _doubtful_marks(standing)) or standing.needs_attention)
-    ]
-    return sorted(found, key=lambda case: -list(Status).index(case.standing.status))
-
-
-def _doubtful_marks(standing: Standing) -> list[str]:
-    doubts = []
-    for mark in standing.marks:
-        if mark.manual_score is None:
-            continue
-        given = f"{mark.cell}: the mark of {points(mark.manual_score)}"
-        if mark.manual_score > mark.max_score:
-            doubts.append(f"{given} is above the maximum of {points(mark.max_score)}.")
-        if mark.awaits_marking:
-            doubts.append(f"{given} needs confirming in Formgrader.")
-    return doubts
+    found = [standing for standing in standings if standing.marks and standing.needs_attention]
+    return sorted(found, key=lambda standing: -list(Status).index(standing.status))
 
 
 def _question(marks: list[Mark]) -> Question:

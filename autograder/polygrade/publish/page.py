@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from pygments.formatters import HtmlFormatter
 
+from polygrade.lms.whole_files import written_whole
 from polygrade.records import Mark, Outcome
 
 
@@ -42,11 +43,8 @@ def render(template: str, /, **values: Any) -> bytes:
 
 
 def save(path: Path, page: bytes) -> None:
-    """An interrupted run leaves the old page or the new one, never half of one."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(".page.partial")
-    partial.write_bytes(page)
-    partial.replace(path)
+    with written_whole(path) as draft:
+        draft.write_bytes(page)
 
 
 @cache

@@ -27,7 +27,7 @@ def write_report(course: Course, assignment: str, standings: list[Standing]) -> 
         purposes=_purposes(course, assignment),
         several=len({question.notebook for question in questions}) > 1,
         mistakes=class_summary.mistakes(standings),
-        cases=class_summary.cases(standings),
+        cases=class_summary.needing_attention(standings),
         missing=[standing for standing in standings if not standing.marks],
         repaired=[standing for standing in standings if standing.status == Status.REPAIRED],
     )
