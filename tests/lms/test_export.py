@@ -190,6 +190,18 @@ def test_nbgraders_due_date_and_extension_are_the_fallback(graded):
     assert exported()["j_nunez"]["days_late"] == "0"
 
 
+def test_nbgraders_late_plugin_is_not_trusted_with_a_time_in_the_wrong_zone(graded, capsys):
+    graded("Blackboard")
+    with open_gradebook(Course.open()) as book:
+        book.update_or_create_assignment(ASSIGNMENT, duedate="2031-03-05 15:00:00 UTC")
+    configure(ZONE, "LateSubmissionPlugin.penalty_method = 'zero'")
+    assert exported()["j_nunez"]["total"] == ""
+    assert "collect and grade again" in capsys.readouterr().out
+    collect(DOWNLOADS["Blackboard"])
+    polygrade("grade", "--jobs", "1")
+    assert [exported()[student]["total"] for student in ("aquill", "j_nunez")] == ["10", "0"]
+
+
 def test_canvass_late_flag_holds_the_score_back_until_the_days_are_given(graded):
     graded("Canvas")
     configure(ZONE, DUE, PENALTY)

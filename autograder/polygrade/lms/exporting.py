@@ -26,7 +26,7 @@ def why_not_final(standing: Standing) -> str:
         return standing.status
     if standing.awaiting:
         return f"awaits marking ({', '.join(mark.cell for mark in standing.awaiting)})"
-    return "lateness cannot be worked out"
+    return standing.notes[-1].text  # why the penalty is unknown
 
 
 def number(value: float, decimals: int = 4) -> str:

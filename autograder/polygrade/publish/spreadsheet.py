@@ -42,6 +42,7 @@ def _row(standing: Standing, titles: dict[tuple[str, str], str]) -> list[str]:
 
     scores = {(mark.notebook, mark.cell): settled(mark.score, mark) for mark in standing.marks}
     unread = standing.marks if len(standing.awaiting) == len(standing.marks) else []
+    is_timed = standing.submitted_at and standing.due_at and not standing.penalty_unknown
     return [
         *map(_text, [standing.student, standing.last_name, standing.first_name, standing.email]),
         standing.status,
@@ -52,7 +53,7 @@ def _row(standing: Standing, titles: dict[tuple[str, str], str]) -> list[str]:
         number(standing.total) if standing.is_final else "",
         settled(standing.max_score),
         standing.submitted_at.isoformat(" ", "seconds") if standing.submitted_at else "",
-        "" if standing.penalty_unknown else settled(standing.days_late),
+        str(standing.days_late) if standing.days_late or is_timed else "",
         _text("; ".join(titles[mark.notebook, mark.cell] for mark in standing.awaiting)),
         _text("; ".join(note.text for note in standing.notes)),
     ]
