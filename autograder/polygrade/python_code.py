@@ -64,3 +64,11 @@ def used_names(source: str) -> set[str]:
     nodes = list(ast.walk(parse(source) or ast.Pass()))
     strings = {node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)}
     return strings | {node.id for node in nodes if isinstance(node, ast.Name)}
+
+
+def imported_modules(source: str) -> set[str]:
+    """The top-level packages that a cell imports anywhere."""
+    nodes = list(ast.walk(parse(source) or ast.Pass()))
+    names = [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    names += [node.module or "" for node in nodes if isinstance(node, ast.ImportFrom)]
+    return {name.partition(".")[0] for name in names}

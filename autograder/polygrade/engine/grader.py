@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 from polygrade.engine.script import Scripter
 from polygrade.errors import UserError
-from polygrade.plan import Plan, Role
+from polygrade.plan import MasterNotebook, Plan
 from polygrade.records import Note, Outcome, Status
-from polygrade.repair.locate import RECEIPTS, Located, locate
+from polygrade.repair.locate import RECEIPTS, locate
 from polygrade.repair.rebuild import Rebuilt, with_answers
 from polygrade.repair.submission import Submission
 from polygrade.run.runner import Runner
@@ -34,15 +34,11 @@ class Grader:
     def grade(self, submission: Submission) -> Result:
         """Whatever the submission holds, it gets a result. Only a fault that would hit everyone is raised."""
         try:
-            return self._grade(submission, locate(self.plan, submission))
+            return self._grade(submission)
         except UserError:
             raise
         except Exception as error:
-            return self.fault(submission, f"{type(error).__name__}: {error}")
-
-    def fault(self, submission: Submission, cause: str) -> Result:
-        note = Note(Status.GRADER_FAULT, f"the grader failed ({cause[:300]}); the next run tries again")
-        return self._grade(submission, Located({}, {}, [note], unreadable=True), Outcome.GRADER_FAULT)
+            return fault(self.plan, submission, f"{type(error).__name__}: {error}")
 
     def run(self, rebuilt: Rebuilt, files: Mapping[str, bytes], *, figures: bool = True) -> Runs:
         script, positions = self._scripters[rebuilt.master.name].script(rebuilt, files, figures=figures)
@@ -51,35 +47,42 @@ class Grader:
     def score(self, rebuilt: Rebuilt, runs: Runs) -> list[Score]:
         return score_notebook(rebuilt, runs, self._owed[rebuilt.master.name])
 
-    def _grade(self, submission: Submission, located: Located, unknown: Outcome = Outcome.NOT_RUN) -> Result:
-        notes = list(located.notes)
+    def _grade(self, submission: Submission) -> Result:
+        located = locate(self.plan, submission)
+        result = Result(submission.student, [], list(located.notes))
         if not located.notebooks and not located.unreadable:
-            return Result(submission.student, [], notes)
-        scores, blank, notebooks = [], [], {}
+            return result
+        result.files.update(located.files | _receipts(submission))
         for master in self.plan.notebooks:
-            rebuilt, runs, banner = located.notebooks.get(master.name), {}, ""
-            if rebuilt:
+            if rebuilt := located.notebooks.get(master.name):
                 runs = self.run(rebuilt, located.files)
-                found = self.score(rebuilt, runs)
-                notes += run_notes(rebuilt, runs, found)
+                scores = self.score(rebuilt, runs)
+                result.scores.extend(scores)
+                result.notes.extend(run_notes(rebuilt, runs, scores))
+                result.blank_answers.extend((master.name, cell) for cell in rebuilt.blank_answers)
+                result.files[f"{master.name}.ipynb"] = executed_notebook(rebuilt, runs, scores)
             else:
-                # The blank notebook stands in, so that a marker can still give marks in Formgrader.
-                rebuilt = with_answers(master, {})
-                outcome, points = (unknown, None) if located.unreadable else (Outcome.UNANSWERED, 0.0)
-                found = [
-                    Score(master.name, cell.name, outcome, points)
-                    for cell in master.cells
-                    if cell.points is not None
-                ]
-                banner = "This notebook " + (
-                    "could not be graded." if located.unreadable else "was not handed in."
-                )
-            if master.name in located.notebooks or not located.unreadable:
-                answers = [cell for cell in rebuilt.cells if cell.master and cell.master.role is Role.ANSWER]
-                blank += [
-                    (master.name, cell.master.name) for cell in answers if cell.master and not cell.by_student
-                ]
-            scores += found
-            notebooks[f"{master.name}.ipynb"] = executed_notebook(rebuilt, runs, found, banner)
-        receipts = {name: submission.files[name] for name in RECEIPTS if name in submission.files}
-        return Result(submission.student, scores, notes, blank, located.files | receipts | notebooks)
+                _add_stand_in(result, master, Outcome.NOT_RUN if located.unreadable else Outcome.UNANSWERED)
+        return result
+
+
+def fault(plan: Plan, submission: Submission, cause: str) -> Result:
+    note = Note(Status.GRADER_FAULT, f"the grader failed ({cause[:300]}); the next run tries again")
+    result = Result(submission.student, [], [note], files=_receipts(submission))
+    for master in plan.notebooks:
+        _add_stand_in(result, master, Outcome.GRADER_FAULT)
+    return result
+
+
+def _add_stand_in(result: Result, master: MasterNotebook, outcome: Outcome) -> None:
+    """The blank notebook takes an absent one's place, so that a marker can still give marks in Formgrader."""
+    blank, absent = with_answers(master, {}), outcome is Outcome.UNANSWERED
+    graded = [cell for cell in master.cells if cell.points is not None]
+    result.scores.extend(Score(master.name, cell.name, outcome, 0.0 if absent else None) for cell in graded)
+    result.blank_answers.extend((master.name, cell) for cell in blank.blank_answers if absent)
+    banner = f"This is the blank notebook: the student's {'was not handed in' if absent else 'could not be graded'}."
+    result.files[f"{master.name}.ipynb"] = executed_notebook(blank, {}, [], banner)
+
+
+def _receipts(submission: Submission) -> dict[str, bytes]:
+    return {name: submission.files[name] for name in RECEIPTS if name in submission.files}

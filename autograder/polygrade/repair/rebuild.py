@@ -38,6 +38,12 @@ class Rebuilt:
             if cell.master and cell.master.role is Role.ANSWER and cell.by_student
         ]
 
+    @property
+    def blank_answers(self) -> list[str]:
+        """The names of the other answer cells."""
+        blank = [cell.master for cell in self.cells if cell.master and not cell.by_student]
+        return [master.name for master in blank if master.role is Role.ANSWER]
+
 
 def with_answers(master: MasterNotebook, answers: dict[str, str]) -> Rebuilt:
     """The master with these answers, by cell name, and stubs for the rest."""

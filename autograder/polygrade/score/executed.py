@@ -25,7 +25,10 @@ def executed_notebook(rebuilt: Rebuilt, runs: Runs, scores: list[Score], banner:
         cells.append(written)
     notebook = {
         "cells": [{"id": f"cell-{number}", **cell} for number, cell in enumerate(cells)],
-        "metadata": {**rebuilt.master.metadata, "polygrade": {"version": FORMAT_VERSION, "stand_in": bool(banner)}},
+        "metadata": {
+            **rebuilt.master.metadata,
+            "polygrade": {"version": FORMAT_VERSION, "stand_in": bool(banner)},
+        },
         "nbformat": 4,
         "nbformat_minor": 5,
     }

@@ -1,0 +1,38 @@
+"""`polygrade gradescope`"""
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from polygrade.authoring.release import checked_plan
+from polygrade.commands.grade import count
+from polygrade.course.folder import Course
+from polygrade.engine.local import Engine
+from polygrade.gradescope.bundle import write_bundle
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("assignment")
+    parser.add_argument(
+        "--visibility",
+        choices=["after_published", "after_due_date", "visible", "hidden"],
+        default="after_published",
+        help="when students see scores and the hidden checks' hints (default: after_published)",
+    )
+    parser.add_argument(
+        "--memory",
+        type=count,
+        default=350,
+        metavar="MB",
+        help="for student code (default: 350, to fit in 768)",
+    )
+
+
+def run(arguments: Namespace) -> None:
+    course = Course.open()
+    assignment = course.find_assignment(arguments.assignment)
+    with Engine() as engine:
+        plan, _ = checked_plan(course, assignment, engine)
+    path = course.root / "gradescope" / f"{assignment}.zip"
+    write_bundle(plan, path, memory_mb=arguments.memory, visibility=arguments.visibility)
+    points = sum(cell.points or 0 for master in plan.notebooks for cell in master.cells if not cell.written)
+    print(f"Upload {os.path.relpath(path)} as an autograder worth {points:g} points. It holds the solutions.")

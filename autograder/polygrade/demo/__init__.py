@@ -1,0 +1,1 @@
+"""A simulated class, for `polygrade demo` and the benchmarks."""

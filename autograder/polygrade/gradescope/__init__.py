@@ -1,0 +1,1 @@
+"""The Gradescope autograder: building its zip, and what runs inside it."""

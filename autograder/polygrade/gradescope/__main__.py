@@ -1,0 +1,41 @@
+"""Grades the one submission in a Gradescope container: `python -m polygrade.gradescope /autograder`."""
+
+import json
+import os
+import pickle
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+from polygrade.cli import skip_slow_imports
+
+NOBODY = 65534
+
+
+def main(root: Path) -> None:
+    skip_slow_imports()
+    from polygrade.engine.local import Engine, cannot_isolate, require_runnable
+    from polygrade.gradescope.results import results_json
+    from polygrade.plan import Isolation
+    from polygrade.repair.submission import read_submission
+
+    # As root, file permissions keep student code from the source and the results, with or without Landlock.
+    user = NOBODY if os.geteuid() == 0 else None
+    require_runnable(isolated=user is None)
+    isolation = Isolation(not cannot_isolate(), secret=(str(root),), user=user)
+    bundle = pickle.loads((root / "source" / "plan.pickle").read_bytes())
+    with Engine() as engine:
+        plan, _ = engine.complete(replace(bundle["plan"], isolation=isolation))
+        submission = read_submission(
+            "student", root / "submission", plan.limits.submission_mb, plan.limits.files
+        )
+        with engine.grader(plan) as grader:
+            result = grader.grade(submission)
+    print(f"Status: {result.status}", *(note.text for note in result.notes), sep="\n")  # for staff only
+    partial = root / "results" / "results.partial"
+    partial.write_text(json.dumps(results_json(plan, result, bundle["visibility"])))
+    partial.replace(partial.with_suffix(".json"))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

@@ -1,0 +1,55 @@
+"""Builds the autograder zip: the engine's own code, the assignment's plan, and two scripts."""
+
+import pickle
+import re
+from dataclasses import replace
+from importlib.metadata import PackageNotFoundError, packages_distributions, requires, version
+from pathlib import Path
+
+import polygrade
+from polygrade.course.materials import HELPER
+from polygrade.folders import write_zip
+from polygrade.plan import Isolation, Plan
+from polygrade.python_code import imported_modules
+
+NOTEBOOK_SECONDS = 120  # a pass may be repeated, on half a core, within Gradescope's ten minutes
+_HERE = Path(__file__).parent
+
+
+def write_bundle(plan: Plan, path: Path, *, memory_mb: int, visibility: str) -> None:
+    limits = replace(
+        plan.limits, memory_mb=memory_mb, notebook_seconds=min(plan.limits.notebook_seconds, NOTEBOOK_SECONDS)
+    )
+    plan = replace(plan, limits=limits, isolation=Isolation(enabled=True))
+    files = {
+        name: (_HERE / name).read_bytes().replace(b"\r\n", b"\n") for name in ("setup.sh", "run_autograder")
+    }
+    files["requirements.txt"] = "".join(f"{line}\n" for line in _requirements(plan)).encode()
+    # Read only by the copy of polygrade beside it, and out of student code's reach.
+    files["plan.pickle"] = pickle.dumps(
+        {"version": polygrade.__version__, "plan": plan, "visibility": visibility}
+    )
+    for package in (Path(polygrade.__file__).parent, HELPER):
+        for source in package.rglob("*.py"):
+            name = source.relative_to(package.parent)
+            if "starter" not in name.parts:
+                files[f"lib/{name.as_posix()}"] = source.read_bytes()
+    write_zip(path, files)
+
+
+def _requirements(plan: Plan) -> list[str]:
+    """polygrade's own, and what the master imports, at the versions installed here."""
+    own = [line for line in requires("polygrade") or [] if "extra ==" not in line]
+    wanted = {re.split(r"[^\w.-]", line)[0]: line for line in own}
+    providers = packages_distributions()
+    for cell in (cell for master in plan.notebooks for cell in master.cells if cell.cell_type == "code"):
+        for module in imported_modules(cell.solution):
+            wanted |= {name: name for name in providers.get(module, []) if name != "polygrade"}
+    return sorted(_pinned(name, line) for name, line in wanted.items())
+
+
+def _pinned(name: str, otherwise: str) -> str:
+    try:
+        return f"{name}=={version(name)}"
+    except PackageNotFoundError:  # needed only on Linux
+        return otherwise
