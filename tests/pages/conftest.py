@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import subprocess
@@ -11,6 +12,8 @@ import pytest
 from jupyter_server.serverapp import list_running_servers
 from playwright.sync_api import sync_playwright
 
+from pages.ps5 import PS5, run
+
 OFFLINE = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -19,6 +22,25 @@ OFFLINE = [
     "--no-proxy-server",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
+
+
+@pytest.fixture(scope="session")
+def released_ps5(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("released")
+    run(folder, "polygrade", "init", ".")
+    run(folder, "polygrade", "release", PS5)
+    return folder
+
+
+@pytest.fixture
+def ps5_course(released_ps5, tmp_path):
+    return shutil.copytree(released_ps5, tmp_path / "course")
+
+
+@pytest.fixture
+def handout(released_ps5, tmp_path):
+    """A student's copy of the release."""
+    return shutil.copytree(released_ps5 / "release" / PS5, tmp_path / "handout")
 
 
 @pytest.fixture(scope="module")
@@ -40,12 +62,18 @@ def tab(browser):
 def jupyter(tmp_path):
     """Starts JupyterLab in a folder, on loopback, and gives the function that makes its addresses."""
     with ExitStack() as servers:
-        yield lambda folder: servers.enter_context(_server(folder, tmp_path / "jupyter"))
+        yield lambda folder, settings=(): servers.enter_context(
+            _server(folder, tmp_path / "jupyter", dict(settings))
+        )
 
 
 @contextmanager
-def _server(folder, home):
+def _server(folder, home, settings):
     home.mkdir()
+    for plugin, values in settings.items():
+        path = home / "CONFIG_DIR/lab/user-settings" / f"{plugin.replace(':', '/')}.jupyterlab-settings"
+        path.parent.mkdir(parents=True)
+        path.write_text(json.dumps(values))
     own = ["CONFIG_DIR", "DATA_DIR", "RUNTIME_DIR"]
     environment = os.environ | {f"JUPYTER_{name}": str(home / name) for name in own}
     environment["IPYTHONDIR"] = str(home / "ipython")
