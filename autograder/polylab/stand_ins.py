@@ -12,8 +12,8 @@ def mse(k: int, train: np.ndarray, test: np.ndarray) -> tuple[float, float]:
 
 
 def poly_regr(x: np.ndarray, y: np.ndarray, degree: int) -> tuple[np.ndarray, np.ndarray, float]:
-    """For `poly_regr` in problem set 1. Every prediction misses by the gap y - x at index `degree`."""
-    gaps = np.resize(np.subtract(y, x), degree + 1)
+    """For `poly_regr` in problem set 1. Every prediction misses by the gap y - 2x at index `degree`."""
+    gaps = np.resize(y - 2 * np.asarray(x), degree + 1)
     return gaps, y + gaps[degree], float(gaps[degree] ** 2)
 
 
