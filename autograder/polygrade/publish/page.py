@@ -1,12 +1,13 @@
 """What the feedback pages and the class report share: templates, number formats and writing."""
 
+import re
 from datetime import datetime
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from markupsafe import Markup, escape
 from pygments.formatters import HtmlFormatter
 
 from polygrade.lms.whole_files import written_whole
@@ -23,6 +24,11 @@ def plural(count: float, noun: str) -> str:
 
 def moment(time: datetime) -> str:
     return f"{time.day} {time:%b %Y, %H:%M %Z}"
+
+
+def with_code(hint: str) -> Markup:
+    """Hints are plain text, but for names in backticks."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(hint))))
 
 
 def result_kind(mark: Mark) -> str:
@@ -57,7 +63,7 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(points=points, plural=plural, moment=moment, result_kind=result_kind)
+    environment.filters.update(points=points, plural=plural, moment=moment, with_code=with_code, result_kind=result_kind)
     colours = HtmlFormatter(style="default").get_token_style_defs("pre")
     environment.globals["syntax_colours"] = Markup("".join(rule.partition("/*")[0] for rule in colours))
     return environment
