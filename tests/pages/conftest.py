@@ -5,7 +5,6 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
 
 import psutil
 import pytest
@@ -54,7 +53,7 @@ def browser():
 @pytest.fixture
 def tab(browser):
     with browser.new_context(viewport={"width": 1280, "height": 900}) as context:
-        context.set_default_timeout(90_000)
+        context.set_default_timeout(60_000)
         yield context.new_page()
 
 
@@ -77,7 +76,7 @@ def _server(folder, home, settings):
     own = ["CONFIG_DIR", "DATA_DIR", "RUNTIME_DIR"]
     environment = os.environ | {f"JUPYTER_{name}": str(home / name) for name in own}
     environment["IPYTHONDIR"] = str(home / "ipython")
-    environment["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    environment.pop("MPLBACKEND")  # the tests' own setting, which would hide every figure
     options = [
         "--no-browser",
         "--allow-root",
