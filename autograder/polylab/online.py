@@ -89,8 +89,9 @@ def require_fit_plot(drawing: Drawing, model: Curve, x: np.ndarray, y: np.ndarra
     )
     inputs = [across for across in inputs if np.all(np.diff(across) >= 0) or np.all(np.diff(across) <= 0)]
     require(inputs, "The line zigzags, since it joins the inputs in the order given. Sort them first.")
+    slack = 0.05 * np.ptp(x)  # a grid from `np.arange` stops just short
     spans = [
-        len(across) >= len(x) and across.min() <= x.min() + 1e-9 and across.max() >= x.max() - 1e-9
+        len(across) >= len(x) and across.min() <= x.min() + slack and across.max() >= x.max() - slack
         for across in inputs
     ]
     require(any(spans), "The line should reach from the smallest x to the largest, through enough points.")

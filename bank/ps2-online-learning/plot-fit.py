@@ -9,7 +9,7 @@ def plot_fit(axis, model, x, y):
 
 # %% right: line first, with legend and grid
 def plot_fit(axis, model, x, y):
-    fine = np.linspace(min(x) - 0.5, max(x) + 0.5, 100)
+    fine = np.arange(min(x) - 0.5, max(x), 0.1)
     axis.plot(fine, [model.forward(v) for v in fine], "C1-", label="model")
     axis.plot(x, y, "k.", label="data")
     axis.axhline(0, color="grey")
