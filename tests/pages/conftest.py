@@ -11,7 +11,8 @@ import pytest
 from jupyter_server.serverapp import list_running_servers
 from playwright.sync_api import sync_playwright
 
-from pages.ps5 import PS5, run
+from kit import our_course, polygrade
+from pages.ps5 import PS5
 
 OFFLINE = [
     "--disable-background-networking",
@@ -25,9 +26,8 @@ OFFLINE = [
 
 @pytest.fixture(scope="session")
 def released_ps5(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("released")
-    run(folder, "polygrade", "init", ".")
-    run(folder, "polygrade", "release", PS5)
+    folder = our_course(tmp_path_factory.mktemp("released"), PS5)
+    polygrade(folder, "release", PS5)
     return folder
 
 

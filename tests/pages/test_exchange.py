@@ -4,7 +4,8 @@ import shutil
 
 from bs4 import BeautifulSoup
 
-from pages.ps5 import PS5, fill_in, known_mistake, right_answers, run
+from kit import nbgrader, polygrade
+from pages.ps5 import PS5, fill_in, known_mistake, right_answers
 
 
 def test_from_release_to_fetched_feedback(ps5_course, tmp_path):
@@ -16,8 +17,8 @@ def test_from_release_to_fetched_feedback(ps5_course, tmp_path):
         f"--Exchange.root={exchange}",
         f"--Exchange.cache={tmp_path / 'cache'}",
     ]
-    run(ps5_course, "nbgrader", "release_assignment", PS5, *options)
-    run(home, "nbgrader", "fetch_assignment", PS5, *options)
+    nbgrader(ps5_course, "release_assignment", PS5, *options)
+    nbgrader(home, "fetch_assignment", PS5, *options)
     assert (home / PS5 / "polylab/check.py").exists() and not (home / PS5 / "polylab/reference").exists()
 
     mistake = known_mistake(ps5_course, "fit-variance")
@@ -25,12 +26,12 @@ def test_from_release_to_fetched_feedback(ps5_course, tmp_path):
         ps5_course, home / PS5 / f"{PS5}.ipynb", right_answers(ps5_course) | {mistake.cell: mistake.source}
     )
     shutil.move(home / PS5 / f"{PS5}.ipynb", home / PS5 / "renamed.ipynb")
-    run(home, "nbgrader", "submit", PS5, *options)
-    run(ps5_course, "nbgrader", "collect", PS5, *options)
-    run(ps5_course, "polygrade", "grade", PS5)
-    run(ps5_course, "polygrade", "feedback", PS5)
-    run(ps5_course, "nbgrader", "release_feedback", PS5, *options)
-    run(home, "nbgrader", "fetch_feedback", PS5, *options)
+    nbgrader(home, "submit", PS5, *options)
+    nbgrader(ps5_course, "collect", PS5, *options)
+    polygrade(ps5_course, "grade", PS5)
+    polygrade(ps5_course, "feedback", PS5)
+    nbgrader(ps5_course, "release_feedback", PS5, *options)
+    nbgrader(home, "fetch_feedback", PS5, *options)
 
     (fetched,) = (home / PS5).glob("feedback/*/renamed.html")
     page = BeautifulSoup(fetched.read_text("utf-8"), "html.parser")

@@ -138,12 +138,22 @@ def test_broken_mathematics_and_stray_tags_stay_readable(course):
 
 def test_images_are_embedded_or_dropped(course):
     (course.source("a1") / "answer.png").write_bytes(b"not released")
+    course.autograded("ada", "a1").mkdir(parents=True)
+    (course.autograded("ada", "a1") / "photo.jpg").write_bytes(b"her own")
     pasted = f"![](data:image/png;base64,{PIXEL}{'A' * 100_000})"
-    cell = text(f"![](attachment:a%20b.png) ![](logo.png) {pasted} ![](../../source/a1/answer.png)")
+    cell = text(
+        f"![](attachment:a%20b.png) ![](logo.png) {pasted} ![](../../source/a1/answer.png) ![](photo.jpg)"
+    )
     cell["attachments"] = {"a b.png": {"image/png": PIXEL}}
     figures = code("", shown({"image/png": PIXEL + "\n"}), shown({"image/svg+xml": "<svg/>"}))
     sources = [image.get("src", "")[:18] for image in body_of(course, cell, figures).select("img")]
-    assert sources == [*["data:image/png;bas"] * 3, "", "data:image/png;bas", "data:image/svg+xml"]
+    assert sources == [
+        *["data:image/png;bas"] * 3,
+        "",
+        "data:image/jpeg;ba",
+        "data:image/png;bas",
+        "data:image/svg+xml",
+    ]
 
 
 def test_outputs_of_every_kind(course):

@@ -7,7 +7,8 @@ import zipfile
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from pages.ps5 import PS5, fill_in, known_mistake, right_answers, run
+from kit import polygrade
+from pages.ps5 import PS5, fill_in, known_mistake, right_answers
 from polygrade.course.folder import Course
 from polygrade.store.standings import read_standings
 
@@ -28,7 +29,7 @@ def test_autograde_and_mark_in_formgrader(tab, jupyter, ps5_course):
     }
     answers = right_answers(ps5_course) | mistakes
     fill_in(ps5_course, ps5_course / "submitted/ada" / PS5 / NAME, answers)
-    run(ps5_course, "polygrade", "grade", PS5)
+    polygrade(ps5_course, "grade", PS5)
     fill_in(ps5_course, ps5_course / "submitted/bo" / PS5 / NAME, answers)
     address = jupyter(ps5_course)
     tab.goto(address("api/me"))  # logs in; Formgrader's own pages set the cookie for themselves only
@@ -50,14 +51,14 @@ def test_autograde_and_mark_in_formgrader(tab, jupyter, ps5_course):
             tab.locator(f"#{field}").fill(value)
             tab.locator(f"#{field}").blur()
 
-    run(ps5_course, "polygrade", "feedback", PS5, "--zip")
+    polygrade(ps5_course, "feedback", PS5, "--zip")
     with zipfile.ZipFile(ps5_course / "exports" / f"{PS5}-feedback.zip") as archive:
         page = BeautifulSoup(archive.read(f"ada/feedback-{PS5}.html").decode(), "html.parser")
     assert page.select_one(".total").get_text().strip() == "17.5 / 20"
     assert comment in page.select_one(".summary").get_text()
     assert "No credit for" not in page.get_text()
 
-    run(ps5_course, "polygrade", "export", PS5)
+    polygrade(ps5_course, "export", PS5)
     with (ps5_course / "exports" / f"{PS5}.csv").open(encoding="utf-8-sig") as file:
         assert {row["student"]: row["total"] for row in csv.DictReader(file)} == {"ada": "17.5", "bo": ""}
 

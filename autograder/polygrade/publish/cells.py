@@ -2,6 +2,7 @@
 
 import base64
 import mimetypes
+import os
 import re
 import signal
 import threading
@@ -41,22 +42,12 @@ def purpose(cell: dict[str, Any]) -> str:
     return found[1].replace("`", "") if found else ""
 
 
-def released_images(release: Path) -> dict[str, str]:
-    """The pictures that the instructor's markdown may refer to. Students have them already."""
-    return {
-        path.relative_to(
-            release
-        ).as_posix(): f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
-        for path in release.rglob("*")
-        if (kind := mimetypes.guess_type(path)[0]) in IMAGE_TYPES and path.is_file()
-    }
-
-
 class PageCells:
     """Renders the cells of one page. What is malformed, too slow or too large is shown more simply."""
 
-    def __init__(self, pictures: dict[str, str]) -> None:
-        self._pictures = pictures
+    def __init__(self, folders: list[Path]) -> None:
+        """Markdown may show pictures from `folders`, which hold nothing that the student has not seen."""
+        self._folders = folders
         self._deadline = time.process_time() + PAGE_SECONDS
         self._room = PAGE_CHARACTERS
 
@@ -84,7 +75,7 @@ class PageCells:
             nonlocal embedded
             name = unquote(address).removeprefix("attachment:").removeprefix("./")
             attached = cell.get("attachments", {}).get(name)
-            url = data_url(attached) if attached else self._pictures.get(name)
+            url = data_url(attached) if attached else self._picture(name)
             embedded += len(url or "")  # one attachment may be shown many times
             return url if embedded <= self._room else None
 
@@ -94,6 +85,18 @@ class PageCells:
         if cell["cell_type"] == "code":
             return as_code(source), render_outputs(cell["outputs"], images)
         return as_text(source), []
+
+    def _picture(self, name: str) -> str | None:
+        kind = mimetypes.guess_type(name)[0]
+        for folder in self._folders if kind in IMAGE_TYPES else []:
+            path = (folder / name).resolve()
+            if (
+                path.is_relative_to(folder.resolve())
+                and os.path.isfile(path)
+                and path.stat().st_size < self._room
+            ):
+                return f"data:{kind};base64,{base64.b64encode(path.read_bytes()).decode()}"
+        return None
 
     def _fit(self, html: Markup) -> Markup:
         if len(html) > self._room:

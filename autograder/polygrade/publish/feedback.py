@@ -16,7 +16,7 @@ from polygrade.course.folder import Course
 from polygrade.errors import UserError
 from polygrade.lms.late_policy import time_zone
 from polygrade.publish import page
-from polygrade.publish.cells import PageCells, ShownCell, released_images
+from polygrade.publish.cells import PageCells, ShownCell
 from polygrade.publish.markup import as_comment
 from polygrade.publish.student_view import student_view
 from polygrade.records import Standing
@@ -41,7 +41,6 @@ def write_feedback(
     With `keep_current`, a page that was made from the same marks and notebooks is left alone.
     """
     names = [path.stem for path in course.master_paths(assignment)]
-    pictures = released_images(course.release(assignment))
     pages = {}
     zone = time_zone(course) or UTC
     marked = [_in_zone(standing, zone) for standing in standings if standing.marks]
@@ -51,7 +50,8 @@ def write_feedback(
         path = course.feedback(standing.student, assignment) / f"{names[0]}.html"
         stamp = _stamp(standing, notebooks)
         if not (keep_current and _bears(path, stamp)):
-            html = _render(assignment, standing, _show(notebooks, standing, PageCells(pictures)), stamp)
+            cells = PageCells([course.release(assignment), graded])
+            html = _render(assignment, standing, _show(notebooks, standing, cells), stamp)
             for name in _page_names(course.submitted(standing.student, assignment), names):
                 page.save(path.with_name(f"{name}.html"), html)
             _carry_exchange_files(graded, path.parent)

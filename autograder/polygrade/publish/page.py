@@ -26,6 +26,11 @@ def moment(time: datetime) -> str:
     return f"{time.day} {time:%b %Y, %H:%M %Z}"
 
 
+def breakable(name: str) -> Markup:
+    """Lets a long grade id wrap at its underscores."""
+    return Markup("_<wbr>").join(name.split("_"))
+
+
 def with_code(hint: str) -> Markup:
     """Hints are plain text, but for names in backticks."""
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(hint))))
@@ -63,7 +68,14 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(points=points, plural=plural, moment=moment, with_code=with_code, result_kind=result_kind)
+    environment.filters.update(
+        breakable=breakable,
+        points=points,
+        plural=plural,
+        moment=moment,
+        with_code=with_code,
+        result_kind=result_kind,
+    )
     colours = HtmlFormatter(style="default").get_token_style_defs("pre")
     environment.globals["syntax_colours"] = Markup("".join(rule.partition("/*")[0] for rule in colours))
     return environment
