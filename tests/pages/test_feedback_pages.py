@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 import pytest
 from bs4 import BeautifulSoup
 
+from kit import make_course, polygrade, submit
 from pages.graded import (
     PIXEL,
     auto,
@@ -91,6 +92,15 @@ def test_ungraded_work_has_no_score(course, status):
     assert words(page.select_one(".total")) == "No score yet"
     assert "instructor" in words(page.select_one(".notice"))
     assert "0" not in words(page.select_one(".summary"))
+
+
+def test_an_unreadable_file_does_not_look_like_a_blank_notebook(tmp_path):
+    submit(make_course(tmp_path), "ada", '{"cells": [')
+    polygrade(tmp_path, "grade", "hw")
+    polygrade(tmp_path, "feedback", "hw")
+    page = BeautifulSoup((tmp_path / "feedback/ada/hw/hw.html").read_text("utf-8"), "html.parser")
+    assert words(page.select_one(".total")) == "No score yet"
+    assert not page.select(".cell") and "corrupt" not in words(page.main)
 
 
 def test_a_missing_student_gets_no_page(course):

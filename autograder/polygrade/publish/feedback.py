@@ -93,8 +93,8 @@ def _show(paths: list[Path], standing: Standing, cells: PageCells) -> list[Shown
         try:
             notebook = json.loads(path.read_bytes())
             student_view(notebook)
-            # A blank notebook stands in for one that is absent or unreadable. Only its banner is true.
-            own = notebook["cells"][: 1 if notebook["metadata"]["polygrade"].get("stand_in") else None]
+            # A blank notebook stands in for one that is absent or unreadable. It is for markers.
+            own = [] if notebook["metadata"]["polygrade"].get("stand_in") else notebook["cells"]
             shown.append(ShownNotebook(path.stem, [cells.render(cell) for cell in own]))
         except (UserError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             tqdm.write(f"{standing.student}: the page leaves out {path.name}: {error}", file=sys.stderr)
