@@ -29,7 +29,7 @@ def read_axes(axis: Axes) -> dict[str, Any]:
     return {
         "series": [*map(_read_line, axis.get_lines()), *map(_read_scatter, scatters)],
         "legend": entries,
-        "title": checker.title,
+        "title": " ".join([axis.get_title("left"), checker.title, axis.get_title("right")]).strip(),
         "xlabel": checker.xlabel,
         "ylabel": checker.ylabel,
         "xscale": axis.get_xscale(),

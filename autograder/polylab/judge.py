@@ -115,7 +115,7 @@ class Comparison:
         if self.criterion.is_verdict:
             try:
                 self._apply(self.criterion.function, result)
-            except (TypeError, ValueError, LookupError, AttributeError) as error:
+            except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError) as error:
                 hint = "The result does not have the form that the task describes."
                 raise Mismatch(hint, f"({type(error).__name__}: {error})") from error
         else:

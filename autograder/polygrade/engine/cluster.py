@@ -1,8 +1,10 @@
 """Runs the same `Grader.grade` on a Dask cluster. Plans and submissions travel as data: no shared files."""
 
+import queue
 import threading
 import uuid
 from collections.abc import Iterable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from importlib.metadata import version
@@ -60,6 +62,7 @@ class Cluster:
         # A task, not scattered data: Dask can make it again if the worker that held it is lost.
         plan = self._client.submit(_unwrap, lambda plan=self._plan: plan, pure=False)
         running: dict[Any, Submission] = {}
+        finished: queue.Queue[Any] = queue.Queue()
         while True:
             room = 2 * self._require_workers() - len(running)
             for _, submission in zip(range(room), submissions, strict=False):
@@ -67,15 +70,22 @@ class Cluster:
                     _grade, self._run, identity, plan, lambda it=submission: it, pure=False
                 )
                 running[job] = submission
+                job.add_done_callback(finished.put)
             if not running:
                 return
-            with suppress(TimeoutError):
-                for job in self._dask.wait(list(running), timeout=1, return_when="FIRST_COMPLETED").done:
-                    submission = running.pop(job)
-                    try:
-                        yield job.result()
-                    except self._dask.KilledWorker:
-                        yield fault(self._plan, submission, "every Dask worker that tried it was lost")
+            with suppress(queue.Empty):
+                job = finished.get(timeout=1)
+                yield self._result(job, running.pop(job))
+
+    def _result(self, job: Any, submission: Submission) -> Result:
+        try:
+            return job.result()
+        except self._dask.KilledWorker:
+            return fault(self._plan, submission, "every Dask worker that tried it was lost")
+        except CancelledError as error:
+            raise UserError(
+                "the Dask scheduler dropped the work, or is gone; finished work is kept."
+            ) from error
 
     def _require_workers(self) -> int:
         """How many threads the cluster has."""

@@ -1,7 +1,7 @@
 """What `grade` prints when it is done."""
 
 import statistics
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from polygrade.records import Standing, Status
@@ -17,15 +17,20 @@ def grading_summary(standings: list[Standing], changes: list[Change]) -> Iterato
     if changes:
         yield "\nAutomatic points changed:"
         yield from (f"  {_printable(one.student)}: {one.before:g} -> {one.after:g}" for one in changes)
-    for heading, chosen in (
-        ("Repaired", [standing for standing in standings if standing.status is Status.REPAIRED]),
-        ("Need attention", [standing for standing in standings if standing.needs_attention]),
-    ):
-        if chosen:
-            yield f"\n{heading}:"
-        for standing in chosen:
-            who = standing.student + (f" [{standing.status}]" if standing.needs_attention else "")
-            yield from (_printable(f"  {who}: {note.text}") for note in standing.notes)
+    repairs = defaultdict(list)  # a change to the master may call for the same repair in every notebook
+    for standing in standings:
+        for note in standing.notes if standing.status is Status.REPAIRED else []:
+            repairs[note.text].append(standing.student)
+    if repairs:
+        yield "\nRepaired:"
+        yield from (_printable(f"  {', '.join(students)}: {text}") for text, students in repairs.items())
+    if troubled := [standing for standing in standings if standing.needs_attention]:
+        yield "\nNeed attention:"
+        yield from (
+            _printable(f"  {one.student} [{one.status}]: {note.text}")
+            for one in troubled
+            for note in one.notes
+        )
 
 
 def _spread(standings: list[Standing]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Measures a notebook's processes from outside, against the limits."""
 
 import os
+import signal
 import time
 from contextlib import suppress
 
@@ -13,6 +14,7 @@ from polygrade.run.steps import Ending
 MB = 1 << 20
 TICK_SECONDS = 0.05
 QUICK_SECONDS = 0.01  # too short to pass a limit on files, processes or memory
+MAX_UNREAPED = 500
 WALL_CLOCK_FACTOR = 50  # the backstop, for work that hides from the clock in short-lived processes
 
 
@@ -82,6 +84,16 @@ class Meter:
                     found.append(psutil.Process(pid))
         return found
 
+    def end_strays(self) -> None:
+        """Kill the processes that the notebook started. The group is frozen meanwhile, so none can fork."""
+        with suppress(OSError):
+            os.killpg(self._group, signal.SIGSTOP)
+            for process in self.members():
+                if process.pid != self._group and process.pid not in self.snapshots:
+                    with suppress(psutil.Error):
+                        process.kill()
+            os.killpg(self._group, signal.SIGCONT)
+
     def growth(self, pid: int) -> int:
         """How much more memory a process holds than the libraries do."""
         with suppress(psutil.Error):
@@ -95,7 +107,7 @@ class Meter:
         limits = self.limits
         own = [process for process in members if process.pid not in self.snapshots - {self._pid}]
         self.saw_children |= any(process.pid not in (self._pid, self._group) for process in own)
-        if len(own) > limits.processes:
+        if len(own) > limits.processes and (len(own) > MAX_UNREAPED or _alive(own) > limits.processes):
             raise Breach(f"started more than {limits.processes} processes")
         # Forks share most pages. Sharing them out is slow, so it is done only when the plain sum is over.
         allowed = self._resident + limits.memory_mb * MB
@@ -109,6 +121,14 @@ class Meter:
             raise Breach(f"wrote more than {limits.files} files")
         if _bytes_in(files) - self._bytes >= limits.disk_mb * MB:
             raise Breach(f"wrote more than {limits.disk_mb} MB of files")
+
+
+def _alive(processes: list[psutil.Process]) -> int:
+    count = 0
+    for process in processes:
+        with suppress(psutil.Error):
+            count += process.status() != psutil.STATUS_ZOMBIE
+    return count
 
 
 def _bytes_in(files: Listing) -> int:

@@ -5,7 +5,7 @@ every visible output is in does each fork get its hidden test. Where forks canno
 real thing, a second process runs the whole notebook with the hidden tests in place.
 """
 
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 
 from polygrade.plan import Role
@@ -46,6 +46,10 @@ def run_notebook(worker: Worker, script: Script) -> list[StepRun]:
     return [StepRun(run, hidden.get(index)) for index, run in enumerate(shown)]
 
 
+class _Restart(Exception):
+    """The notebook's process can no longer be used."""
+
+
 class _Pass:
     """One pass through the cells. After a cell is stopped it starts again, with only that cell's finished part."""
 
@@ -56,6 +60,7 @@ class _Pass:
         self.stopped = dict(stopped)
         self.hidden: dict[int, CellRun] = {}
         self.snapshots_fell_short = False
+        self._ends_strays = False
 
     def run(self) -> list[CellRun]:
         steps, opening = self._script.steps, self._script.opening
@@ -63,13 +68,13 @@ class _Pass:
             shared = steps[: len(opening)] == opening and not self.stopped.keys() & range(len(opening))
             requests = [self._request(step) for step in opening] if shared else []
             with self._worker.start(requests, self._script.files) as started, ExitStack() as cleanup:
-                if self._attempt(started, cleanup):
-                    break
+                cleanup.enter_context(suppress(_Restart))
+                self._attempt(started, cleanup)
+                break
         runs = self._runs | self.stopped
         return [runs.get(index, CellRun()) for index in range(len(steps))]
 
-    def _attempt(self, started: Started, cleanup: ExitStack) -> bool:
-        """Whether the pass got through without stopping a cell."""
+    def _attempt(self, started: Started, cleanup: ExitStack) -> None:
         self._runs = dict(enumerate(started.opening))
         self._room = int(self._limits.notebook_output_mb * MB)
         self._seconds = 0.0
@@ -84,16 +89,16 @@ class _Pass:
             snapshot = (
                 self._snapshot(index, started, cleanup) if sealed and step.hidden_tail is None else None
             )
-            if not self._run_visible(index, step, started):
-                return False
+            self._run_visible(index, step, started)
             if sealed and self._runs[index].ending is Ending.FINISHED:
                 snapshots.append(snapshot or self._snapshot(index, started, cleanup))
-        if self.snapshots_fell_short:
-            return True
         started.session.kill()
-        return all(self._run_hidden(snapshot, started) for snapshot in snapshots if snapshot)
+        for snapshot in filter(None, snapshots):
+            spent = sum(run.seconds for run in self.hidden.values())
+            if not self.snapshots_fell_short and spent <= self._limits.notebook_seconds:
+                self._run_hidden(snapshot, started)
 
-    def _run_visible(self, index: int, step: Step, started: Started) -> bool:
+    def _run_visible(self, index: int, step: Step, started: Started) -> None:
         request, earlier = self._request(step), self.stopped.get(index)
         if self._inline and step.full_source is not None and not earlier:
             request = self._hidden_request(step, step.full_source)
@@ -101,7 +106,7 @@ class _Pass:
             self._seconds += earlier.seconds
             request |= {"statements": earlier.statements, "shown": False}
             if not earlier.statements or step.owner == Role.TEST:
-                return True
+                return
         run = self._runs[index] = self._run(started.session, request, started)
         if not earlier:
             self._seconds += run.seconds
@@ -109,11 +114,10 @@ class _Pass:
             earlier.statements = min(run.statements, earlier.statements - 1)
         elif run.was_stopped:
             self.stopped[index] = run
-        return not run.was_stopped
+        if run.was_stopped:
+            raise _Restart
 
-    def _run_hidden(self, snapshot: _Snapshot, started: Started) -> bool:
-        if sum(run.seconds for run in self.hidden.values()) > self._limits.notebook_seconds:
-            return True
+    def _run_hidden(self, snapshot: _Snapshot, started: Started) -> None:
         step = self._script.steps[snapshot.index]
         faithful = snapshot.alone and snapshot.files == self._files()
         request = self._hidden_request(step, step.hidden_tail or step.full_source or "")
@@ -122,11 +126,19 @@ class _Pass:
         snapshot.session.kill()
         if not faithful and (run.ending is not Ending.FINISHED or run.claims or run.value is not None):
             self.snapshots_fell_short = True
-        return not run.was_stopped
+        if run.was_stopped:
+            raise _Restart
 
     def _run(self, session: Session, request: Message, started: Started) -> CellRun:
         run = session.run(request, started.meter, self._room)
         self._room -= sum(map(size_of, run.outputs))
+        if self._ends_strays:
+            started.meter.end_strays()
+        elif run.was_stopped and started.meter.saw_children:
+            # An earlier cell's processes may be to blame: try again, with none outliving its cell.
+            self._ends_strays = True
+            if run.ending is not Ending.TIMED_OUT:
+                raise _Restart
         return run
 
     def _snapshot(self, index: int, started: Started, cleanup: ExitStack) -> _Snapshot | None:
@@ -135,6 +147,7 @@ class _Pass:
             self.snapshots_fell_short = True
         if self.snapshots_fell_short:
             return None
+        had_children = meter.saw_children
         try:
             meter.start_cell(session.pid)
             copy = session.fork(meter)
@@ -143,7 +156,8 @@ class _Pass:
             return None
         cleanup.callback(copy.close)
         meter.snapshots.add(copy.pid)
-        return _Snapshot(index, copy, self._files(), not copy.had_threads and not meter.saw_children)
+        meter.saw_children = had_children  # it may have seen the copy before knowing it for ours
+        return _Snapshot(index, copy, self._files(), not copy.had_threads and not had_children)
 
     def _files(self) -> Listing:
         try:

@@ -12,7 +12,7 @@ from typing import Any
 from polygrade.run.channel import Broken, Channel, Message
 from polygrade.run.collector import Collector
 from polygrade.run.meter import MB, TICK_SECONDS, Breach, Meter, crash
-from polygrade.run.steps import CellRun, Ending
+from polygrade.run.steps import CellRun
 
 PATIENCE_SECONDS = 300  # for our own code, on a machine however busy
 
@@ -63,8 +63,6 @@ class Session:
             meter.end_cell()
         except (Breach, Broken) as error:
             breach = error if isinstance(error, Breach) else crash()
-            if run.ending is Ending.FINISHED:
-                run.statements = 0  # any of them may have left the mess
             run.ending, run.reason = breach.ending, breach.reason
         run.seconds = meter.seconds
         return run

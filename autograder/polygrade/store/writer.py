@@ -179,7 +179,8 @@ def _cell_rows(
         connection.execute(table.insert(), [{"notebook_id": copy, "cell_id": cell.id} for cell in new])
     for cell in new:
         if marks := retired.get(retired_key(model, notebook, cell.name)):
-            connection.execute(table.update().filter_by(notebook_id=copy, cell_id=cell.id), marks)
+            settled = {"needs_manual_grade": False} if "manual_score" in marks else {}
+            connection.execute(table.update().filter_by(notebook_id=copy, cell_id=cell.id), marks | settled)
     return {row.cell_id: row for row in _rows(connection, table, notebook_id=copy)}
 
 

@@ -66,6 +66,9 @@ class Shell(InteractiveShell):
         """Run a cell, or its first `statements`. A cell that `continues` the last is not a new input."""
         self.source, self._statements, self.draws_figures = source, statements, shown
         self.outbox.open()
+        for name in ("stdout", "stderr"):
+            if getattr(getattr(sys, name, None), "closed", getattr(sys, name, None) is None):
+                setattr(sys, name, Stream(self.outbox, name))  # an earlier cell closed or removed it
         os.environ.update(environment)
         with self.guard.watching(owner, rebound):
             result = self.run_cell(source, store_history=not continues)

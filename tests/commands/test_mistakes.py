@@ -1,0 +1,97 @@
+"""A mistake gets one clear line and a non-zero exit, and loses nothing."""
+
+import shutil
+
+import pytest
+
+import kit
+from kit import polygrade
+
+
+def refusal(root, *words):
+    with pytest.raises(SystemExit) as stopped:
+        polygrade(root, *words)
+    assert isinstance(stopped.value.code, str) and "\n" not in stopped.value.code
+    return stopped.value.code
+
+
+@pytest.mark.parametrize(
+    "command", ["release", "grade", "feedback", "report", "export", "audit", "gradescope"]
+)
+def test_wrong_folder_and_wrong_assignment(course, tmp_path_factory, command):
+    elsewhere = tmp_path_factory.mktemp("elsewhere")
+    assert "is not a course folder" in refusal(elsewhere, command, "hw")
+    assert not list(elsewhere.iterdir())
+    assert "no assignment 'hw1' in this course. Did you mean hw?" in refusal(course, command, "hw1")
+
+
+def test_nothing_submitted_or_graded(course):
+    shutil.rmtree(course / "submitted")
+    (course / "gradebook.db").unlink()
+    assert "nothing is submitted for hw" in refusal(course, "grade", "hw")
+    assert "nothing is graded for hw" in refusal(course, "feedback", "hw")
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("c.Limits.cell_second = 3", "Limits has no 'cell_second'"),
+        ("c.Limits.cell_seconds = 'long'", "expected a float"),
+        ("c.Limits.cell_seconds = (", "SyntaxError"),
+    ],
+)
+def test_a_bad_setting(course, setting, message):
+    (course / "nbgrader_config.py").write_text(setting)
+    assert message in refusal(course, "grade", "hw")
+
+
+def test_a_broken_master_changes_no_grade(course):
+    before = kit.stored_grades(course)
+    kit.write_master(course, [*kit.homework(), kit.checks("bad-test", 1, "import no_such_module")])
+    assert "fails the test bad-test (ModuleNotFoundError" in refusal(course, "grade", "hw")
+    (course / "source/hw/hw.ipynb").write_text("{")
+    done = kit.command(course, "polygrade", "grade", "hw")
+    assert done.returncode == 1 and done.stderr.count("\n") == 1
+    assert done.stderr.startswith("polygrade: the master hw/hw.ipynb is broken")
+    assert kit.stored_grades(course) == before
+
+
+def test_a_course_without_solutions_can_say_so(course):
+    cells = kit.homework()
+    cells[4].source = "def double(x):\n    ### BEGIN SOLUTION\n    ### END SOLUTION"
+    kit.write_master(course, cells)
+    (course / "nbgrader_config.py").write_text("c.Polygrade.require_passing_solution = False")
+    before = kit.stored_grades(course)
+    polygrade(course, "grade", "hw")
+    assert kit.stored_grades(course) == before
+
+
+def test_another_language(course):
+    kit.write_master(course, kit.homework(), language="R")
+    assert "is in R, and polygrade runs only Python. Use `nbgrader autograde`" in refusal(
+        course, "grade", "hw"
+    )
+
+
+def test_a_damaged_gradebook_is_left_alone(course):
+    (course / "gradebook.db").write_text("not a database, but someone's notes" * 100)
+    assert "cannot use the gradebook" in refusal(course, "grade", "hw")
+    assert (course / "gradebook.db").read_text().startswith("not a database")
+
+
+@pytest.mark.parametrize("command", ["init", "demo"])
+def test_a_real_course_is_never_overwritten(course, command):
+    before = sorted(course.rglob("*"))
+    assert "already holds files" in refusal(course, command, ".")
+    assert sorted(course.rglob("*")) == before
+
+
+def test_each_new_course_draws_its_own_seed(tmp_path):
+    from polygrade.course.folder import Course
+
+    for name in "ab":
+        polygrade(tmp_path, "init", name)
+    assert (
+        len({Course.open(root).settings.seed for root in (tmp_path / "a", tmp_path / "b", kit.REPOSITORY)})
+        == 3
+    )
