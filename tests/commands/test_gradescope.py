@@ -26,6 +26,19 @@ def bundle(ps5):
     return ps5.course.root / "gradescope" / f"{PS5}.zip"
 
 
+def python_for_all_users():
+    """As root, student code runs as `nobody`, who must be able to read Python and the libraries."""
+
+    def is_open(path):
+        return not AS_ROOT or all(folder.stat().st_mode & 0o001 for folder in Path(path).resolve().parents)
+
+    pythons = [sys.executable, f"/usr/bin/python{sysconfig.get_python_version()}"]
+    usable = [python for python in pythons if os.path.exists(python) and is_open(python)]
+    if not usable or not is_open(sysconfig.get_path("purelib")):
+        pytest.skip("this Python environment is closed to other users")
+    return usable[0]
+
+
 @pytest.fixture
 def container(bundle):
     """/autograder after setup.sh, but with this environment's packages in place of a download."""
@@ -37,7 +50,7 @@ def container(bundle):
             assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
         shutil.copy(root / "source" / "run_autograder", root)
         (root / "submission").mkdir()
-        subprocess.run([sys.executable, "-m", "venv", "--without-pip", root / "venv"], check=True)
+        subprocess.run([python_for_all_users(), "-m", "venv", "--without-pip", root / "venv"], check=True)
         (packages,) = root.glob("venv/lib/*/site-packages")
         (packages / "libraries.pth").write_text(sysconfig.get_path("purelib"))
         yield root
@@ -48,6 +61,7 @@ def run(root, files):
         (root / "submission" / name).write_bytes(kit.as_bytes(content))
     done = subprocess.run(["bash", "run_autograder"], cwd=root, capture_output=True, text=True)
     assert done.returncode == 0
+    print(done.stdout, done.stderr)  # shown if the test fails
     return json.loads((root / "results" / "results.json").read_text())
 
 

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from polygrade.errors import UserError
 from polygrade.run.channel import Broken, Channel, Message
 from polygrade.run.collector import Collector
 from polygrade.run.meter import MB, TICK_SECONDS, Breach, Meter, crash
@@ -24,8 +25,13 @@ class Session:
         self.had_threads = False
 
     def ask(self, action: str, **details: Any) -> Message:
-        """Have a process that has run no student code do something. Raises Broken if it cannot."""
-        return self._await(self._send(action, details), _patience())
+        """Have a process that has run no student code do something. Raises Broken if it has died."""
+
+        def report(message: Message) -> None:
+            if "failure" in message:
+                raise UserError(f"cannot set up a process for notebooks: {message['failure']}")
+
+        return self._await(self._send(action, details), _patience(), report)
 
     def fork(self, meter: Meter | None = None) -> "Session":
         """A copy of this process. With a meter it is a snapshot, taken under the notebook's limits."""

@@ -32,7 +32,11 @@ class Server:
             while True:
                 request, descriptors = self.channel.next_request()
                 token, action = request.pop("token"), getattr(self, f"_{request.pop('action')}")
-                reply = action(*descriptors, **request)
+                try:
+                    reply = action(*descriptors, **request)
+                except Exception as error:
+                    self.channel.send({"failure": f"{type(error).__name__}: {error}"})
+                    return
                 self.channel.send({"done": token, **(reply or {})})
         except Broken:
             pass
