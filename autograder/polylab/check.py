@@ -15,6 +15,7 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.figure import Figure
 
 from polylab import grader_link
 from polylab.compare import Mismatch, Tolerance, spelling
@@ -23,6 +24,9 @@ from polylab.judge import Comparison, References, compare_and_name, course_refer
 from polylab.plain import NotPlain, describe, to_plain
 
 Subject = str | Callable[..., Any]
+
+# An axis takes longer to make than most checks to run, and the grader imports this module once for a class.
+_spare_axes = [Figure().add_subplot() for _ in range(6 if grader_link.mode() == grader_link.GRADING else 0)]
 
 
 class CheckFailed(AssertionError):
@@ -155,7 +159,7 @@ def plot(subject: Subject, /, *args: Any, **kwargs: Any) -> PlotObservation:
     def draw(*args: Any, **kwargs: Any) -> dict[str, Any]:
         function = _find(subject, notebook)
         with _unseen_figures():
-            axis = plt.figure().add_subplot()
+            axis = _spare_axes.pop() if _spare_axes else plt.figure().add_subplot()
             plt.figure()  # now the current one, so that `plt.plot` does not land on `axis` by luck
             returned = function(axis, *args, **kwargs)
             try:
@@ -165,6 +169,16 @@ def plot(subject: Subject, /, *args: Any, **kwargs: Any) -> PlotObservation:
             return read_axes(axis) | {"returned": returned}
 
     return PlotObservation(f"{_name(subject)}(axis, {{}})", draw, args, kwargs)
+
+
+def probe_of(name: str) -> Callable[[Callable[..., Any]], Callable[..., Any]]:
+    """Mark a test cell's function as a way to call the student's `name`, which messages then lead with."""
+
+    def mark(probe: Callable[..., Any]) -> Callable[..., Any]:
+        vars(probe)["probe_of"] = name
+        return probe
+
+    return mark
 
 
 def replaced(**stand_ins: Any) -> AbstractContextManager[None]:
@@ -183,9 +197,12 @@ def hidden_rng() -> np.random.Generator:
     return np.random.default_rng(int(os.environ.get(grader_link.SEED_VARIABLE, 0)))
 
 
-def passed() -> None:
-    """End the visible part of a test cell."""
-    print("The visible checks pass.")
+def passed(*, form_only: bool = False) -> None:
+    """End the visible part of a test cell. `form_only` says that a wrong answer would get this far too."""
+    if form_only:
+        print("Only the form of your answer was checked. Whether it is right is marked later.")
+    else:
+        print("The visible checks pass.")
 
 
 class _Undefined(Exception):
@@ -200,7 +217,11 @@ _PROBLEM_OF: dict[type, str] = {
 
 
 def _name(subject: Subject) -> str:
-    return subject if isinstance(subject, str) else subject.__name__.lstrip("_")
+    if isinstance(subject, str):
+        return subject
+    if name := getattr(subject, "probe_of", None):
+        return f"your `{name}`, through this check's {subject.__name__}"
+    return subject.__name__.lstrip("_")
 
 
 def _find(subject: Subject, notebook: dict[str, Any]) -> Any:

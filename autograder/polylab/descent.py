@@ -16,7 +16,7 @@ FRESH_POINTS = 10_000
 
 _SYMBOLS = {"degree": "d", "n": "N", "variance": "σ²"}
 _AXIS_LABELS = {"degree": "Degree d", "n": "Training points N", "variance": "Noise variance σ²"}
-_PANEL_PITCH = 1.15
+_PANEL_PITCH = 1.2
 _POINTS_SHOWN = 100
 
 
@@ -112,8 +112,8 @@ def sweep(*, degree: Any, n: Any, variance: Any, m: int = 20, seed: int = 0) -> 
 def plot_sweep(result: Sweep) -> None:
     """Draw the fits at each value, and beside them the three errors against the value."""
     fits, summary = plots.grid(1, 2, size=(10, 3.2), share=False)
-    fits.set_position((0.04, 0.17, 0.61, 0.72))
-    summary.set_position((0.725, 0.17, 0.265, 0.72))
+    fits.set_position((0.035, 0.17, 0.675, 0.72))
+    summary.set_position((0.775, 0.17, 0.215, 0.72))
     _draw_fits(fits, result)
     errors = {
         "E_out": ([outcome.e_out for outcome in result.outcomes], plots.E_OUT),
@@ -166,8 +166,10 @@ def _draw_fits(axis: Axes, result: Sweep) -> None:
     draw([polyval(grid, w.T) for w in weights], "Fits", color="darkgrey", linewidth=0.6)
     draw([polyval(grid, w.mean(axis=0)) for w in weights], "Averaged fit", color=plots.E_BIAS, zorder=3)
     draw([cosine(grid)] * len(weights), "True curve", color=plots.TRUTH, ls="--", linewidth=1.2, zorder=4)
+    edges = np.repeat(shifts[1:, 0] - (_PANEL_PITCH - 1) / 2, 3)
+    axis.plot(edges, np.resize([-2.5, 2.5, np.nan], len(edges)), color="black", linewidth=0.8)
     axis.set_xticks(shifts[:, 0] + 0.5, [f"{_SYMBOLS[result.parameter]} = {v:g}" for v in result.values])
     axis.tick_params(axis="x", length=0)
-    axis.set(xlim=(-0.05, shifts.max() + 1.05), ylim=(-2.5, 2.5), yticks=[-2, 0, 2])
+    axis.set(xlim=(-0.1, shifts.max() + 1.1), ylim=(-2.5, 2.5), yticks=[-2, 0, 2])
     axis.set_xlabel("y against x, which runs from 0 to 1 in each panel")
     axis.legend(loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=4, columnspacing=1.2)

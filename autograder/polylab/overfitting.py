@@ -1,10 +1,9 @@
 """Problem set 4: its curve, and its tables and panels. They show weights and errors computed elsewhere."""
 
 from collections.abc import Mapping
-from itertools import zip_longest
+from itertools import cycle, zip_longest
 
 import numpy as np
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike
@@ -12,6 +11,8 @@ from numpy.typing import ArrayLike
 from polylab import plots
 
 Points = tuple[np.ndarray, np.ndarray]
+
+_FIT_STYLES = [("dimgrey", ":"), ("darkorange", "-."), ("tab:blue", "-"), ("magenta", "-")]
 
 
 def wave(x: np.ndarray) -> np.ndarray:
@@ -35,11 +36,10 @@ def show_data(axis: Axes, train: Points, test: Points) -> None:
 
 
 def show_fits(axis: Axes, train: Points, test: Points, fits: Mapping[str, np.ndarray]) -> None:
-    """Draw the data and the curve of each named set of weights, in colours from light to dark."""
-    shades = colormaps["plasma"](np.linspace(0.85, 0, len(fits)))
-    for (name, w), shade in zip(fits.items(), shades, strict=True):
-        plots.curve(axis, Polynomial(w), label=name, color=shade, linewidth=1.4)
-    axis.legend(loc="upper right", ncols=2, columnspacing=1, handlelength=1.2)  # of the curves alone
+    """Draw the data and the curve of each named set of weights, in a style of its own for up to four."""
+    for (name, w), (color, dashes) in zip(fits.items(), cycle(_FIT_STYLES)):
+        plots.curve(axis, Polynomial(w), label=name, color=color, linestyle=dashes, linewidth=1.5)
+    axis.legend(loc="upper right", ncols=2, columnspacing=1, handlelength=1.8)  # of the curves alone
     show_data(axis, train, test)
     axis.set(xlabel="x", ylabel="y")
 

@@ -43,7 +43,7 @@ class Cell:
     @property
     def is_check(self) -> bool:
         if not self.labels:
-            return self.kind == "code" and "check.passed()" in self.source
+            return self.kind == "code" and "check.passed(" in self.source
         return self.kind == "code" and bool(self.labels.get("grade")) and not self.labels.get("solution")
 
     @property
@@ -63,7 +63,7 @@ class Cell:
         return hashlib.md5(text.encode(errors="replace"), usedforsecurity=False).hexdigest()
 
 
-def self_check(notebook_name: str, *, cell_seconds: float = 20) -> None:
+def self_check(notebook_name: str, *, cell_seconds: float = 10) -> None:
     """Run the saved notebook from a clean start, and say what passes, what is empty and what to hand in."""
     if grader_link.mode() or os.environ.get("NBGRADER_EXECUTION"):
         print("The self-check is skipped during grading.")
@@ -141,6 +141,8 @@ def _check_results(cells: list[Cell], failures: dict[int, Failure]) -> list[str]
         lines.append(f"  {'FAIL' if failure else 'pass'}  {cell.title}")
         if failure:
             lines.append(_explain(failure))
+        elif "form_only=True" in cell.source:
+            lines[-1] += " (form only: whether it is right is marked later)"
     return lines
 
 

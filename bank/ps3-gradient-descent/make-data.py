@@ -24,7 +24,7 @@ def make_data(n, variance, rng):
 
 
 # %% wrong: variance as standard deviation
-# hint: used as the standard deviation
+# hint: square root of the variance
 def make_data(n, variance, rng):
     x = rng.uniform(0, 1, n)
     return x, np.cos(2 * np.pi * x) + rng.normal(0, variance, n)

@@ -9,7 +9,7 @@ import pytest
 from matplotlib.mathtext import MathTextParser
 from sklearn.linear_model import Ridge
 
-from polylab import format_equation, load_data, plots, print_equation, sampling
+from polylab import check, format_equation, load_data, plots, print_equation, sampling
 from polylab.equations import legend_equation
 from polylab.reference import fitting
 
@@ -85,3 +85,18 @@ def test_ridge_agrees_with_scikit_learn(penalise_bias):
 def test_importing_the_package_leaves_matplotlib_alone():
     code = "import sys, polylab; sys.exit('matplotlib' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_a_failed_probe_names_the_students_function():
+    @check.probe_of("best_degree")
+    def _search(top):
+        return top
+
+    with pytest.raises(check.CheckFailed, match=r"Checked:  your `best_degree`, .* _search\(4\)"):
+        check.call(_search, 4).gives(3)
+
+
+def test_a_check_of_form_does_not_claim_a_pass(capsys):
+    check.passed(form_only=True)
+    said = capsys.readouterr().out
+    assert "Only the form" in said and "pass" not in said

@@ -65,8 +65,7 @@ def test_least_squares_bears_out_the_comparisons():
         held_out_mse(fitting.fit(PROBLEM.x_train, PROBLEM.y_train, d)) for d in (1, 2, 3)
     )
     assert cubic == pytest.approx(1.867, abs=5e-4)
-    assert line > 10  # more epochs cannot save the line
-    assert parabola < 15  # most of the online parabola's 44.68 comes from its large steps
+    assert (line, parabola) == pytest.approx((12.80, 12.49), abs=5e-3)
 
 
 def test_the_line_misses_in_runs():
@@ -148,3 +147,13 @@ def test_the_challenge_refuses_grids_outside_its_rules(change):
     ps2.challenge(grid)
     with pytest.raises(Mismatch, match="The grid should hold"):
         ps2.challenge(grid | change)
+
+
+def test_smaller_steps_cure_the_parabola():
+    assert held_out_mse(trained(PROBLEM.parabola_start, 1e-7, 20_000)) < 15
+
+
+def test_a_validation_error_below_2_2_is_on_track_for_the_challenge():
+    settings = product(range(1, 10), np.logspace(-3, -0.5, 11), [5, 20, 50, 100, 200])
+    validation, test = np.transpose([ps2.challenge_errors(PROBLEM, *setting) for setting in settings])
+    assert test[validation < 2.2].max() < ps2.TARGET_MSE < test[validation < 2.6].max()

@@ -74,7 +74,7 @@ def test_a_sweep_needs_exactly_one_list():
 def test_the_degree_sweep_is_far_from_converged():
     e_in, e_out, e_bias = errors(descent.sweep(degree=[1, 2, 3, 5, 10], n=1000, variance=0.1))
     assert np.ptp([e_in, e_out, e_bias], axis=0).max() < 0.003
-    assert e_in[2] > e_in[1]
+    assert e_in[1:3] == pytest.approx([0.138, 0.145], abs=5e-4)
     assert e_out.argmin() == 4
     _, noiseless, _ = errors(descent.sweep(degree=[3, 5, 10], n=1000, variance=0))
     assert noiseless == pytest.approx([0.045, 0.033, 0.010], abs=0.002)

@@ -80,7 +80,7 @@ def test_ridge_is_best_at_a_middling_penalty():
     assert test.argmin() == 5
     assert test[5] == pytest.approx(error(ps4.train(*TRAIN, 3), TEST), rel=0.3)
     assert min(test[0], test[10], training[0]) > 10 * test[5] > 10 * training[10]
-    assert np.abs(fits[:6]).max() < 50
+    assert np.abs(fits[:6]).max() < 50 < np.abs(fits[10]).max() < 500
 
 
 def test_lasso_sets_many_weights_to_zero_and_ridge_none():
@@ -93,15 +93,34 @@ def test_validation_chooses_degree_five_and_flatters_it():
     fits = [ps4.train(*train, degree) for degree in range(10)]
     assert np.argmin([error(w, validation) for w in fits]) == 5
     assert round(error(fits[5], test), 3) == 0.018
+    assert round(error(fits[5], validation), 4) == 0.0085
     assert round(error(fits[5], test) / error(fits[5], validation)) == 2
+
+
+def fold_errors(folds):
+    pool = NEW[:, :35]
+    return np.array(
+        [[error(ps4.train(*np.delete(pool, fold, 1), d), pool[:, fold]) for fold in folds] for d in range(10)]
+    )
+
+
+def test_two_consecutive_folds_favour_degree_nine_but_the_largest_inputs_drive_its_mean():
+    table = fold_errors(np.arange(35).reshape(5, 7))
+    assert (table.argmin(axis=0) == 9).sum() == 2
+    worst = table[9].argmax()
+    assert round(table[9, worst]) == 2
+    rest = np.delete(NEW[:, :35], 7 * worst + np.arange(7), 1)
+    beyond = NEW[:, :35][:, NEW[0, :35] > rest[0].max()]
+    assert error(ps4.train(*rest, 9), beyond) * beyond.shape[1] / 7 > 0.9 * table[9].sum()
+
+
+def test_the_ten_training_inputs_print_differently():
+    assert len(set(TRAIN[0].round(3))) == 10
 
 
 @pytest.mark.parametrize("folds", [np.arange(35).reshape(5, 7), np.arange(35).reshape(7, 5).T])
 def test_folds_disagree_but_all_reject_low_degrees(folds):
-    pool = NEW[:, :35]
-    table = np.array(
-        [[error(ps4.train(*np.delete(pool, fold, 1), d), pool[:, fold]) for fold in folds] for d in range(10)]
-    )
+    table = fold_errors(folds)
     assert len(set(table.argmin(axis=0))) > 1
     assert (table[:3] > 3 * table[3]).all()
     assert np.ptp(table[3:7].mean(axis=1)) < np.ptp(table[3:7], axis=1).mean()

@@ -37,7 +37,10 @@ def make_data(sample: Any, n: int, variance: float, seed: int) -> None:
         require(np.allclose(noise, 0), "Without noise, each y should be the cosine of 2π times its own x.")
         return
     slack = _LEEWAY * (2 / n) ** 0.5
-    require(abs(noise.var() / variance**2 - 1) > slack, "The variance is used as the standard deviation.")
+    require(
+        abs(noise.var() / variance**2 - 1) > slack,
+        "The noise has the wrong size: `rng.normal` needs the square root of the variance.",
+    )
     require(abs(noise.var() / variance - 1) < slack, "Each point needs its own noise, of the given variance.")
     require(abs(noise.mean()) < _LEEWAY * (variance / n) ** 0.5, "The noise should have mean zero.")
     share = np.mean(np.abs(noise) < variance**0.5)
