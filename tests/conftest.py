@@ -14,9 +14,9 @@ os.environ.setdefault("MPLBACKEND", "agg")
 
 @pytest.fixture(scope="session")
 def engine():
-    from polygrade.engine.local import Engine
+    from polygrade.engine.local import start_engine
 
-    with Engine() as engine:
+    with start_engine() as engine:
         yield engine
 
 

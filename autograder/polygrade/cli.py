@@ -1,6 +1,7 @@
 """The `polygrade` command. Only the chosen subcommand is imported, so `--help` is instant."""
 
 import argparse
+import gc
 import importlib
 import sys
 
@@ -23,6 +24,7 @@ COMMANDS = {
 
 def skip_slow_imports() -> None:
     """jsonschema spends over a second on this optional IRI grammar, which no notebook schema uses."""
+    gc.set_threshold(20_000)  # and the collector a fifth of the rest, looking for garbage among modules
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 

@@ -29,7 +29,14 @@ class GradingRun:
 
 
 def grade_assignment(
-    course: Course, assignment: str, *, jobs: int, force: bool, isolated: bool, scheduler: str | None = None
+    course: Course,
+    assignment: str,
+    engine: Engine,
+    *,
+    jobs: int,
+    force: bool,
+    isolated: bool,
+    scheduler: str | None = None,
 ) -> GradingRun:
     submitters = course.submitters(assignment)
     if not submitters:
@@ -50,7 +57,6 @@ def grade_assignment(
                 yield submission
 
         if students:
-            engine = cleanup.enter_context(Engine())
             plan = prepare(course, assignment, materials, engine, isolated=isolated)
             if scheduler:
                 from polygrade.engine.cluster import Cluster

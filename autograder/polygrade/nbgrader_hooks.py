@@ -13,7 +13,7 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 from polygrade.authoring.release import companions
 from polygrade.course.folder import Course
 from polygrade.course.materials import read_materials
-from polygrade.engine.local import Engine, require_runnable
+from polygrade.engine.local import require_runnable, start_engine
 from polygrade.folders import write_files
 from polygrade.grading import prepare
 from polygrade.publish.student_view import student_view
@@ -58,7 +58,7 @@ def add_helper(assignment: str, student: str, notebooks: list[str]) -> None:
     course = Course.open()
     folder = Path(notebooks[0]).parent.resolve()  # `assignment` may be a pattern
     name = next(name for name in course.assignments() if course.source(name).resolve() == folder)
-    with Engine() as engine:
+    with start_engine() as engine:
         plan = prepare(course, name, read_materials(course, name), engine, isolated=course.settings.sandbox)
     write_files(course.release(name), companions(plan))
 
@@ -66,7 +66,7 @@ def add_helper(assignment: str, student: str, notebooks: list[str]) -> None:
 def _start(course: Course, assignment: str, cleanup: ExitStack) -> Callable[[str], Result]:
     isolated = course.settings.sandbox
     require_runnable(isolated=isolated)
-    engine = cleanup.enter_context(Engine())
+    engine = cleanup.enter_context(start_engine())
     plan = prepare(course, assignment, read_materials(course, assignment), engine, isolated=isolated)
     grader = cleanup.enter_context(engine.grader(plan))
 

@@ -45,7 +45,7 @@ class MasterNotebook:
     metadata: dict[str, Any]
     released: str  # the file that students get
     # From the solution's run: the comparisons that each test cell owes the judge, and whether hidden
-    # tests pass when each runs in its own copy of the process.
+    # tests pass when they wait until the visible cells have run.
     owed: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
     sealed: bool = False
 

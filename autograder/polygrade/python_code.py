@@ -34,6 +34,15 @@ def top_level(tree: ast.AST | None) -> Iterator[ast.AST]:
             pending.extend(reversed(list(ast.iter_child_nodes(node))))
 
 
+def statements(tree: ast.AST | None) -> Iterator[ast.AST]:
+    """Likewise, but without the expressions inside statements."""
+    for block in ("body", "handlers", "orelse", "finalbody"):
+        for node in getattr(tree, block, ()):
+            yield node
+            if not isinstance(node, Definition):
+                yield from statements(node)
+
+
 def binds(node: ast.AST) -> list[str]:
     """The names that this one node binds or deletes. A star import gives "*"."""
     if isinstance(node, Import):
@@ -56,7 +65,7 @@ def defined_names(source: str) -> set[str]:
 
 
 def imports(source: str) -> list[str]:
-    return [ast.unparse(node) for node in top_level(parse(source)) if isinstance(node, Import)]
+    return [ast.unparse(node) for node in statements(parse(source)) if isinstance(node, Import)]
 
 
 def used_names(source: str) -> set[str]:

@@ -99,7 +99,7 @@ def test_nothing_outside_the_scratch_folder_can_be_changed(plain, tmp_path):
 
 def test_the_graders_environment_is_out_of_reach(tmp_path, monkeypatch):
     monkeypatch.setenv("LMS_TOKEN", "not-for-students")
-    with local.Engine() as engine, kit.Lab.open(engine, kit.make_course(tmp_path)) as lab:
+    with local.start_engine() as engine, kit.Lab.open(engine, kit.make_course(tmp_path)) as lab:
         assert lab.try_code("import os; print(os.environ.get('LMS_TOKEN'))") == "None"
         assert lab.try_code(f"open('/proc/{os.getpid()}/environ')") == "PermissionError"
 

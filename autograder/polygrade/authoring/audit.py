@@ -96,7 +96,7 @@ def bank_faults(trials: list[Trial]) -> Iterator[str]:
 
 def _graded(grader: Grader, trial: Trial) -> Trial:
     rebuilt = with_answers(trial.master, model_answers(trial.master) | trial.answers)
-    scores = grader.score(rebuilt, grader.run(rebuilt, {}, figures=False))
+    _, scores = grader.run(rebuilt, {}, figures=False)
     return replace(
         trial, failed=tuple(one for one in scores if one.outcome not in (Outcome.PASSED, Outcome.FOR_MARKER))
     )

@@ -70,7 +70,7 @@ def checked_plan(
     with engine.grader(plan) as grader:
         for master in plan.notebooks:
             blank = with_answers(master, {})
-            for score in grader.score(blank, grader.run(blank, {}, figures=False)):
+            for score in grader.run(blank, {}, figures=False)[1]:
                 if score.points or score.outcome is Outcome.GRADER_FAULT:
                     earned = (
                         f"earns {score.points:g}" if score.points else f"is out of range ({score.detail})"

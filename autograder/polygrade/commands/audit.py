@@ -6,10 +6,10 @@ from itertools import groupby
 from polygrade.authoring.audit import Auditor, Trial, bank_faults
 from polygrade.authoring.bank import Answer, read_bank, read_equivalents
 from polygrade.authoring.mutants import Mutant
-from polygrade.commands.grade import add_jobs, count
+from polygrade.commands.options import add_jobs, count
 from polygrade.course.folder import Course
 from polygrade.course.materials import make_plan, read_materials
-from polygrade.engine.local import Engine, cannot_isolate, require_runnable
+from polygrade.engine.local import cannot_isolate, require_runnable, start_engine
 from polygrade.errors import UserError
 
 
@@ -25,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     course, faults = Course.open(), 0
     require_runnable(isolated=False)
-    with Engine() as engine:
+    with start_engine() as engine:
         for assignment in course.find_assignments(arguments.assignments):
             bank, equivalents = read_bank(course.root, assignment), read_equivalents(course.root, assignment)
             isolated = course.settings.sandbox and not cannot_isolate()

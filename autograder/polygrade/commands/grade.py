@@ -1,11 +1,9 @@
 """`polygrade grade`"""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
 
-from polygrade.course.folder import Course
-from polygrade.engine.local import available_cores
-from polygrade.grading import grade_assignment
-from polygrade.publish.summary import grading_summary
+from polygrade.commands.options import add_jobs
+from polygrade.run.host import start_host
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,33 +14,24 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="grade on the Dask cluster at this address")
 
 
-def add_jobs(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "--jobs",
-        "-j",
-        type=count,
-        default=available_cores(),
-        metavar="N",
-        help="notebooks at once (default: one a core)",
-    )
-
-
-def count(text: str) -> int:
-    if not text.isdecimal() or int(text) < 1:
-        raise ArgumentTypeError("must be a whole number, 1 or more")
-    return int(text)
-
-
 def run(arguments: Namespace) -> None:
-    course = Course.open()
-    assignment = course.find_assignment(arguments.assignment)
-    done = grade_assignment(
-        course,
-        assignment,
-        jobs=arguments.jobs,
-        force=arguments.force,
-        isolated=course.settings.sandbox and not arguments.no_sandbox,
-        scheduler=arguments.scheduler,
-    )
+    with start_host() as host:
+        # Imported here, so that nbgrader loads in this process while matplotlib loads in that one.
+        from polygrade.course.folder import Course
+        from polygrade.engine.local import Engine
+        from polygrade.grading import grade_assignment
+        from polygrade.publish.summary import grading_summary
+
+        course = Course.open()
+        assignment = course.find_assignment(arguments.assignment)
+        done = grade_assignment(
+            course,
+            assignment,
+            Engine(host),
+            jobs=arguments.jobs,
+            force=arguments.force,
+            isolated=course.settings.sandbox and not arguments.no_sandbox,
+            scheduler=arguments.scheduler,
+        )
     print(f"{assignment}: {done.graded} graded, {done.unchanged} unchanged.")
     print("\n".join(grading_summary(done.standings, done.changes)))

@@ -4,9 +4,9 @@ import os
 from argparse import ArgumentParser, Namespace
 
 from polygrade.authoring.release import checked_plan
-from polygrade.commands.grade import count
+from polygrade.commands.options import count
 from polygrade.course.folder import Course
-from polygrade.engine.local import Engine
+from polygrade.engine.local import start_engine
 from polygrade.gradescope.bundle import write_bundle
 
 
@@ -30,7 +30,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     course = Course.open()
     assignment = course.find_assignment(arguments.assignment)
-    with Engine() as engine:
+    with start_engine() as engine:
         plan, _ = checked_plan(course, assignment, engine)
     path = course.root / "gradescope" / f"{assignment}.zip"
     write_bundle(plan, path, memory_mb=arguments.memory, visibility=arguments.visibility)

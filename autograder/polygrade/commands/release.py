@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from polygrade.authoring.release import release_assignment
 from polygrade.course.folder import Course
-from polygrade.engine.local import Engine
+from polygrade.engine.local import start_engine
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     course = Course.open()
-    with Engine() as engine:
+    with start_engine() as engine:
         for assignment in course.find_assignments(arguments.assignments):
             release = release_assignment(course, assignment, engine)
             points = f"{release.automatic:g} automatic and {release.written:g} written points"

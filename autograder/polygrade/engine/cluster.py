@@ -14,7 +14,7 @@ from typing import Any
 import polygrade
 from polygrade.course.materials import HELPER, digest
 from polygrade.engine.grader import Grader, fault
-from polygrade.engine.local import Engine, cannot_isolate
+from polygrade.engine.local import cannot_isolate, start_engine
 from polygrade.errors import UserError
 from polygrade.plan import Plan
 from polygrade.repair.submission import Submission
@@ -132,7 +132,7 @@ def _grade(run: str, identity: str, plan: Plan, submission: Any) -> Result:
             except UserError as error:
                 raise UserError(f"a Dask worker that joined late cannot grade: {error}") from None
             cleanup = ExitStack()
-            _graders[run] = cleanup.enter_context(cleanup.enter_context(Engine()).grader(plan)), cleanup
+            _graders[run] = cleanup.enter_context(cleanup.enter_context(start_engine()).grader(plan)), cleanup
     return _graders[run][0].grade(_unwrap(submission))
 
 

@@ -1,6 +1,7 @@
 """Grades one submission: repair, run, score."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from polygrade.engine.script import Scripter
 from polygrade.errors import UserError
@@ -40,9 +41,23 @@ class Grader:
         except Exception as error:
             return fault(self.plan, submission, f"{type(error).__name__}: {error}")
 
-    def run(self, rebuilt: Rebuilt, files: Mapping[str, bytes], *, figures: bool = True) -> Runs:
+    def run(
+        self, rebuilt: Rebuilt, files: Mapping[str, bytes], *, figures: bool = True
+    ) -> tuple[Runs, list[Score]]:
+        """No point is lost on a provisional run: such a test is run again, in its own place."""
         script, positions = self._scripters[rebuilt.master.name].script(rebuilt, files, figures=figures)
-        return dict(zip(positions, self._runner.run(script), strict=True))
+        steps = self._runner.run(script)
+        scores = self.score(rebuilt, dict(zip(positions, steps, strict=True)))
+        short = {score.cell for score in scores if score.outcome is not Outcome.PASSED}
+        doubtful = [
+            index
+            for index, (step, position) in enumerate(zip(steps, positions, strict=True))
+            if step.hidden and step.hidden.provisional and rebuilt.cells[position].name in short
+        ]
+        if doubtful:
+            steps = self._runner.run(replace(script, steps=script.steps[: doubtful[-1] + 1]), steps)
+        runs = dict(zip(positions, steps, strict=True))
+        return runs, self.score(rebuilt, runs) if doubtful else scores
 
     def score(self, rebuilt: Rebuilt, runs: Runs) -> list[Score]:
         return score_notebook(rebuilt, runs, self._owed[rebuilt.master.name])
@@ -55,8 +70,7 @@ class Grader:
         result.files.update(located.files | _receipts(submission))
         for master in self.plan.notebooks:
             if rebuilt := located.notebooks.get(master.name):
-                runs = self.run(rebuilt, located.files)
-                scores = self.score(rebuilt, runs)
+                runs, scores = self.run(rebuilt, located.files)
                 result.scores.extend(scores)
                 result.notes.extend(run_notes(rebuilt, runs, scores))
                 result.blank_answers.extend((master.name, cell) for cell in rebuilt.blank_answers)

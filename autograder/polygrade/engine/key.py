@@ -48,11 +48,11 @@ def complete_plan(
 
 
 def _run_solution(plan: Plan, master: MasterNotebook, runner: Runner, figures: bool) -> SolutionRun:
-    """Hidden tests run in forks, unless the solution shows that later cells depend on them."""
+    """Hidden tests wait until the end, unless the solution shows that later cells depend on them."""
     for sealed in (True, False):
         master = replace(master, sealed=sealed, owed={})
         rebuilt = with_answers(master, model_answers(master))
-        runs = Grader(replace(plan, notebooks=[master]), runner).run(rebuilt, {}, figures=figures)
+        runs, _ = Grader(replace(plan, notebooks=[master]), runner).run(rebuilt, {}, figures=figures)
         master = replace(master, owed=_owed(rebuilt, runs))
         rebuilt = replace(rebuilt, master=master)
         solution = SolutionRun(
@@ -83,10 +83,9 @@ def _owed(rebuilt: Rebuilt, runs: Runs) -> dict[str, list[dict[str, Any]]]:
 
 def _failure(solution: SolutionRun) -> str:
     """Why the solution does not pass, in one line, or ""."""
-    cells = solution.rebuilt.cells
-    runs = {master.name: run for position, run in solution.runs.items() if (master := cells[position].master)}
+    tests = {solution.rebuilt.cells[position].name for position in solution.runs}
     for score in solution.scores:
-        if score.cell in runs and score.outcome not in (Outcome.PASSED, Outcome.PARTIAL, Outcome.FOR_MARKER):
+        if score.cell in tests and score.outcome not in (Outcome.PASSED, Outcome.PARTIAL, Outcome.FOR_MARKER):
             # The first error is the likely cause of those after it.
             errors = (one for run in solution.runs.values() for one in (run.shown, run.hidden) if one)
             first = next((one for one in errors if one.ending is not Ending.FINISHED), None)

@@ -1,6 +1,5 @@
 """The engine on this machine."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
@@ -10,7 +9,7 @@ from polygrade.engine.grader import Grader
 from polygrade.engine.key import SolutionRun, complete_plan
 from polygrade.errors import UserError
 from polygrade.plan import Plan
-from polygrade.run.host import CAN_FORK, Host
+from polygrade.run.host import CAN_FORK, Host, start_host
 from polygrade.run.jupyter import JupyterRunner
 from polygrade.run.runner import ForkRunner, Runner
 from polylab.grader_link import GRADING
@@ -38,15 +37,16 @@ def require_runnable(*, isolated: bool) -> None:
         )
 
 
-def available_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+@contextmanager
+def start_engine() -> Iterator["Engine"]:
+    """It warms up in the background, so start it before reading the masters."""
+    with start_host() as host:
+        yield Engine(host)
 
 
 class Engine:
-    """Starts warming up when it is made, so make it before reading the masters."""
-
-    def __init__(self) -> None:
-        self._host = Host() if CAN_FORK else None
+    def __init__(self, host: Host | None) -> None:
+        self._host = host
 
     def complete(
         self, plan: Plan, *, must_pass: bool = True, figures: bool = False
@@ -73,16 +73,6 @@ class Engine:
                 yield from (future.result() for future in done)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
-
-    def close(self) -> None:
-        if self._host:
-            self._host.close()
-
-    def __enter__(self) -> "Engine":
-        return self
-
-    def __exit__(self, *exception: object) -> None:
-        self.close()
 
     def _runner(self, plan: Plan, mode: str) -> Runner:
         return ForkRunner(self._host, plan, mode) if self._host else JupyterRunner(plan, mode)

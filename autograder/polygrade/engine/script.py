@@ -16,7 +16,7 @@ class Scripter:
 
     def __init__(self, plan: Plan, master: MasterNotebook) -> None:
         self._salt = f"{plan.seed}/{plan.assignment}/{master.name}"
-        self._sealed = master.sealed
+        self._sealed, self._owed = master.sealed, master.owed
         coded = [cell for cell in master.cells if cell.role is Role.ANSWER and cell.cell_type == "code"]
         # Only names that a test could otherwise take for the instructor's or for Python's own.
         given = {
@@ -54,8 +54,9 @@ class Scripter:
             return Step(cell.source, master.role)
         # One-way, so that a student's process never holds the course's seed.
         seed = int.from_bytes(hashlib.sha256(f"{self._salt}/{master.name}".encode()).digest()[:8])
+        tail = _hidden_tail(master.source, master.released)
         return Step(
-            cell.source, master.role, master.source, _hidden_tail(master.source, master.released), seed
+            cell.source, master.role, master.source, tail, seed, bool(tail and self._owed.get(master.name))
         )
 
 

@@ -14,7 +14,7 @@ NOBODY = 65534
 
 def main(root: Path) -> None:
     skip_slow_imports()
-    from polygrade.engine.local import Engine, cannot_isolate, require_runnable
+    from polygrade.engine.local import cannot_isolate, require_runnable, start_engine
     from polygrade.gradescope.results import results_json
     from polygrade.plan import Isolation
     from polygrade.repair.submission import read_submission
@@ -24,7 +24,7 @@ def main(root: Path) -> None:
     require_runnable(isolated=user is None)
     isolation = Isolation(not cannot_isolate(), secret=(str(root),), user=user)
     bundle = pickle.loads((root / "source" / "plan.pickle").read_bytes())
-    with Engine() as engine:
+    with start_engine() as engine:
         plan, _ = engine.complete(replace(bundle["plan"], isolation=isolation))
         submission = read_submission(
             "student", root / "submission", plan.limits.submission_mb, plan.limits.files

@@ -36,7 +36,7 @@ def as_code(cell: StudentCell) -> str:
 
 
 def is_blank(cell: StudentCell, master: MasterCell) -> bool:
-    return cell.untouched or squeezed(cell.source) in ("", squeezed(master.released))
+    return squeezed(cell.source) in ("", squeezed(master.released)) or cell.untouched
 
 
 def likeness(master: list[MasterCell], cells: list[StudentCell]) -> float:

@@ -30,9 +30,23 @@ class StudentCell:
     name: str  # nbgrader's grade_id, or ""
     cell_id: str
     attachments: dict[str, dict[str, str]]
-    untouched: bool  # its checksum shows it as released, even if the master has changed since
-    was_locked: bool
+    settings: dict[str, Any]  # nbgrader's metadata
     skipped: bool
+
+    @property
+    def untouched(self) -> bool:
+        """Whether its checksum shows it as released, even if the master has changed since."""
+        cell = {"source": self.source, "cell_type": self.cell_type, "metadata": {"nbgrader": self.settings}}
+        try:
+            return bool(compute_checksum(nbformat.from_dict(cell)) == self.settings["checksum"])
+        except (TypeError, LookupError, AttributeError, ValueError):
+            return False
+
+    @property
+    def was_locked(self) -> bool:
+        return bool(self.settings.get("locked") or self.settings.get("grade")) and not self.settings.get(
+            "solution"
+        )
 
 
 def parse_notebook(data: bytes) -> list[StudentCell]:
@@ -69,13 +83,6 @@ def _cell(cell: dict[str, Any]) -> StudentCell:
     metadata = _mapping(cell.get("metadata"))
     settings = _mapping(metadata.get("nbgrader"))
     source, cell_type = _text(cell.get("source")), _text(cell.get("cell_type"))
-    try:
-        node = nbformat.from_dict(
-            {"source": source, "cell_type": cell_type, "metadata": {"nbgrader": settings}}
-        )
-        untouched = compute_checksum(node) == settings["checksum"]
-    except (TypeError, LookupError, AttributeError, ValueError):
-        untouched = False
     return StudentCell(
         cell_type=cell_type if cell_type in ("code", "raw") else "markdown",
         source=source.replace("\r\n", "\n"),
@@ -85,8 +92,7 @@ def _cell(cell: dict[str, Any]) -> StudentCell:
             _text(name): {_text(mime): _text(data) for mime, data in _mapping(forms).items()}
             for name, forms in _mapping(cell.get("attachments")).items()
         },
-        untouched=untouched,
-        was_locked=bool(settings.get("locked") or settings.get("grade")) and not settings.get("solution"),
+        settings=settings,
         skipped=isinstance(metadata.get("tags"), list) and "skip-execution" in metadata["tags"],
     )
 

@@ -22,6 +22,10 @@ class Cell:
     runs: bool = True
     attachments: dict[str, dict[str, str]] = field(default_factory=dict)
 
+    @property
+    def name(self) -> str:
+        return self.master.name if self.master else ""
+
 
 @dataclass(frozen=True)
 class Rebuilt:
@@ -104,7 +108,7 @@ class _Builder:
         position, self.typed_in = self.matching.main.get(place), ""
         cell = None if position is None else self.cells[position]
         edited = (
-            cell is not None and not cell.untouched and squeezed(cell.source) != squeezed(master.released)
+            cell is not None and squeezed(cell.source) != squeezed(master.released) and not cell.untouched
         )
         if cell and master.role is Role.OPEN and (edited or cell.cell_type != master.cell_type):
             return [

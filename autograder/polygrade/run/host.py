@@ -1,11 +1,13 @@
 """Starts the warm process from which every worker on this machine is forked."""
 
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import tempfile
 import threading
+from contextlib import AbstractContextManager, closing, nullcontext
 from pathlib import Path
 
 from polygrade.errors import UserError
@@ -32,7 +34,7 @@ class Host:
     def __init__(self) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="polygrade-")).resolve()
         self.folder.chmod(0o711)
-        self._lock = threading.Lock()
+        self._lock, self._used = threading.Lock(), False
         ours, theirs = socket.socketpair()
         with theirs, open(self.folder / "log", "wb") as log, open(os.devnull, "r+b") as null:
             self._process = subprocess.Popen(
@@ -50,6 +52,7 @@ class Host:
 
     def fork(self) -> Session:
         with self._lock:
+            self._used = True
             try:
                 return self._session.fork()
             except Broken:
@@ -60,14 +63,16 @@ class Host:
     def close(self) -> None:
         """End every process that came from this one, and remove their folders."""
         self._session.close()
+        if not self._used:  # no need to wait until it has warmed up
+            self._process.kill()
+            shutil.rmtree(self.folder, ignore_errors=True)
         self._process.wait()
         self._log.close()
 
-    def __enter__(self) -> "Host":
-        return self
 
-    def __exit__(self, *exception: object) -> None:
-        self.close()
+def start_host() -> AbstractContextManager[Host | None]:
+    """None where there is no fork."""
+    return closing(Host()) if CAN_FORK else nullcontext()
 
 
 def _environment() -> dict[str, str]:
@@ -75,6 +80,8 @@ def _environment() -> dict[str, str]:
         **{name: os.environ[name] for name in PASSED_ON if name in os.environ},
         **dict.fromkeys(ONE_THREAD, "1"),
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
+        # A fork pays for every page that it touches first: use large pages, and keep those that are freed.
+        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=0x1000000:glibc.malloc.trim_threshold=0x4000000",
         "LANG": "C.UTF-8",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "NBGRADER_EXECUTION": "autograde",

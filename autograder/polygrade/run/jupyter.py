@@ -26,7 +26,7 @@ class JupyterRunner:
     def __init__(self, plan: Plan, mode: str) -> None:
         self._plan, self._mode = plan, mode
 
-    def run(self, script: Script) -> list[StepRun]:
+    def run(self, script: Script, earlier: list[StepRun] | None = None) -> list[StepRun]:
         cells: list[nbformat.NotebookNode] = []
         for step in script.steps:
             seeding = f"__import__('os').environ[{SEED_VARIABLE!r}] = '{step.seed}'"

@@ -36,6 +36,8 @@ class Meter:
         self.limits = limits
         self.snapshots: set[int] = set()  # processes of ours in the group
         self.saw_children = False
+        self._newest: bytes | None = None
+        self._members: list[psutil.Process] = []
         self._group, self._scratch, self._resident = group, scratch, resident
         self._files, self._bytes = len(files), _bytes_in(files)
         self.start_cell(group)
@@ -77,12 +79,17 @@ class Meter:
         self.seconds = max(self.seconds, min(time.monotonic() - self._last_tick, TICK_SECONDS))
 
     def members(self) -> list[psutil.Process]:
-        found = []
-        for pid in psutil.pids():
-            with suppress(OSError, psutil.Error):
-                if os.getpgid(pid) == self._group:
-                    found.append(psutil.Process(pid))
-        return found
+        """The group's processes. They are searched for again only when the machine has started another."""
+        newest = _newest_pid()
+        if newest is None or newest != self._newest or len(self._members) > 1:
+            self._newest, self._members = newest, []
+            for pid in psutil.pids():
+                try:
+                    if os.getpgid(pid) == self._group:
+                        self._members.append(psutil.Process(pid))
+                except (OSError, psutil.Error):
+                    continue
+        return self._members
 
     def end_strays(self) -> None:
         """Kill the processes that the notebook started. The group is frozen meanwhile, so none can fork."""
@@ -121,6 +128,12 @@ class Meter:
             raise Breach(f"wrote more than {limits.files} files")
         if _bytes_in(files) - self._bytes >= limits.disk_mb * MB:
             raise Breach(f"wrote more than {limits.disk_mb} MB of files")
+
+
+def _newest_pid() -> bytes | None:
+    with suppress(OSError), open("/proc/sys/kernel/ns_last_pid", "rb", buffering=0) as file:
+        return file.read()
+    return None
 
 
 def _alive(processes: list[psutil.Process]) -> int:

@@ -15,6 +15,7 @@ class Step:
     full_source: str | None = None  # with its hidden tests, if it has any
     hidden_tail: str | None = None  # those tests alone, if they simply follow `source`
     seed: int = 0  # for hidden inputs
+    judged: bool = False  # whether the judge decides its hidden tail
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Script:
     files: Mapping[str, bytes]  # the student's own
     rebound: list[str]  # see Guard.watching
     opening: list[Step]  # the master's cells before the first answer or test
-    sealed: bool  # whether hidden tests may run in forks
+    sealed: bool  # whether hidden tests may wait until the visible cells have run
     figures: bool  # whether anyone will look at them
 
 
@@ -49,6 +50,7 @@ class CellRun:
     value: float | bool | None = None  # what the cell ended in, if a number or a truth value
     statements: int = 0  # how many of its top-level statements finished
     seconds: float = 0.0
+    provisional: bool = False  # a hidden test run in a state that may differ from the one at its place
 
     @property
     def was_stopped(self) -> bool:

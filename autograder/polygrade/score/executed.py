@@ -19,7 +19,7 @@ def executed_notebook(rebuilt: Rebuilt, runs: Runs, scores: list[Score], banner:
     for position, cell in enumerate(rebuilt.cells):
         written = _cell(cell)
         if cell.cell_type == "code":
-            detail = details.get(cell.master.name, "") if cell.master else ""
+            detail = details.get(cell.name, "")
             outputs = _outputs(runs[position], counts[position], detail) if position in runs else []
             written |= {"execution_count": counts.get(position), "outputs": outputs}
         cells.append(written)

@@ -38,8 +38,7 @@ def run_notes(rebuilt: Rebuilt, runs: Runs, scores: list[Score]) -> list[Note]:
     notes = []
     lost_points = any(score.outcome in (Outcome.FAILED, Outcome.PARTIAL) for score in scores)
     for position, step in runs.items():
-        master = rebuilt.cells[position].master
-        name = f"cell {master.name}" if master and master.name else f"cell number {position + 1}"
+        name = f"cell {rebuilt.cells[position].name or f'number {position + 1}'}"
         for run in [step.shown] if step.shown.was_stopped else filter(None, [step.shown, step.hidden]):
             if run.was_stopped:
                 notes.append(Note(Status.NEEDS_A_LOOK, f"{name} {run.reason}, and was stopped"))

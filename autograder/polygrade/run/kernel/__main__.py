@@ -3,6 +3,7 @@
 When the grader's end of the channel closes, however the grader ended, every descendant is killed.
 """
 
+import gc
 import os
 import socket
 import sys
@@ -15,6 +16,7 @@ from polygrade.run.scratch import remove
 
 
 def main(descriptor: int, folder: str) -> None:
+    gc.set_threshold(20_000)  # matplotlib makes objects by the thousand, and little garbage
     try:
         from polygrade.run.kernel import figures, isolation, server
 

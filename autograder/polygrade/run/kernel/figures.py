@@ -11,7 +11,7 @@ from IPython.core.pylabtools import print_figure
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.transforms import Bbox
-from PIL import Image, ImageChops
+from PIL import Image
 
 MARGIN_INCHES = 0.6  # room for labels that overhang the figure
 BORDER_PIXELS = 8
@@ -34,16 +34,19 @@ def render(figure: Figure) -> str | None:
     )
     pixels = io.BytesIO()
     figure.canvas.print_figure(pixels, format="raw", dpi=figure.dpi, bbox_inches=sheet, facecolor="auto")
-    image = Image.frombuffer("RGBA", (width, height), pixels.getbuffer()).convert("RGB")  # type: ignore[arg-type]
-    ink = ImageChops.difference(image, Image.new("RGB", image.size, image.getpixel((0, 0)))).getbbox()
-    if ink is None or min(ink[0], ink[1], width - ink[2], height - ink[3]) < BORDER_PIXELS:
+    grid = np.frombuffer(pixels.getbuffer(), np.uint32).reshape(height, width)
+    inked = grid != grid[0, 0]
+    rows, columns = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
+    if not rows.size or min(rows[0], columns[0], height - rows[-1], width - columns[-1]) <= BORDER_PIXELS:
         return print_figure(figure, "png", base64=True)
-    left, top, right, bottom = ink
-    encoded = io.BytesIO()
-    trimmed = image.crop(
-        (left - BORDER_PIXELS, top - BORDER_PIXELS, right + BORDER_PIXELS, bottom + BORDER_PIXELS)
+    trimmed = grid[
+        tuple(slice(ink[0] - BORDER_PIXELS, ink[-1] + BORDER_PIXELS + 1) for ink in (rows, columns))
+    ]
+    image, encoded = (
+        Image.frombytes("RGB", trimmed.shape[::-1], trimmed.tobytes(), "raw", "RGBX"),
+        io.BytesIO(),
     )
-    trimmed.save(encoded, "png", compress_level=1)
+    image.save(encoded, "png", compress_level=1)
     return b64encode(encoded.getbuffer()).decode()
 
 

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy.testing
 
-from polygrade.python_code import Definition, Import, binds, top_level
+from polygrade.python_code import Definition, Import, binds, statements, top_level
 
 TOOLS = "__polygrade__"  # where a test cell finds the instructor's objects
 _SHELL_LISTS = ("ast_transformers", "input_transformers_cleanup", "input_transformers_post")
@@ -26,8 +26,8 @@ class Guard:
     def __init__(self, shell: Any, imports: list[str]) -> None:
         self._shell = shell
         self._trusted = {name: value for name, value in vars(builtins).items() if name[0] != "_"}
-        del self._trusted["super"]  # the compiler must see it by name
-        self._trusted.pop("get_ipython", None)
+        for name in ("super", *shell.user_ns):  # the compiler must see the one; IPython replaces the others
+            self._trusted.pop(name, None)
         self._attributes: dict[Any, dict[str, Any]] = {}
         self._code: dict[FunctionType, Any] = {}
         self._tree: ast.Module | None = None
@@ -63,25 +63,37 @@ class Guard:
         self._tree = self._tree or tree
         if self._owner != "test":
             return tree
-        own = {name for node in ast.walk(tree) if not isinstance(node, Import) for name in binds(node)}
-        imported = {name for node in ast.walk(tree) if isinstance(node, Import) for name in binds(node)}
-        names = set() if "*" in imported else self._trusted.keys() - own - imported - set(self._rebound)
+        if "assert" not in self._shell.source and "==" not in self._shell.source and not self._shadowed():
+            return tree  # only calls of checks, whose tools are as they should be
+        own = {name for node in ast.walk(tree) for name in binds(node)}
+        names = set() if "*" in own else self._trusted.keys() - own - set(self._rebound)
         vars(builtins)[TOOLS] = SimpleNamespace(**self._trusted, __sceptical__=_sceptical)
         self._shell.user_ns.pop(TOOLS, None)
         return ast.fix_missing_locations(_UseTools(names).visit(tree))
 
+    def _shadowed(self) -> bool:
+        variables = self._shell.user_ns
+        return any(
+            variables.get(name, vars(builtins).get(name)) is not tool for name, tool in self._trusted.items()
+        )
+
     def _learn(self, tree: ast.Module | None, bound: dict[str, Any]) -> None:
         """Trust what a cell imported or, if it is locked, defined. Its variables belong to the notebook."""
-        for node in top_level(tree):
-            for name in binds(node):
-                for each in bound if name == "*" else bound.keys() & {name}:
-                    if isinstance(node, Import) or (isinstance(node, Definition) and self._owner != "open"):
-                        self._trusted[each] = bound[each]
-                        self._watch(bound[each])
-                    else:
-                        self._trusted.pop(each, None)
+        tools = set()
+        for node in statements(tree):
+            if isinstance(node, Import) or (isinstance(node, Definition) and self._owner != "open"):
+                tools.update(binds(node))
             if isinstance(node, ast.ImportFrom):
                 self._watch(sys.modules.get(node.module or ""))
+        # A student's function that the cell called may have rebound a tool as well: that must not count.
+        at_stake = bound.keys() & self._trusted.keys() - tools
+        assigned = {name for node in top_level(tree) for name in binds(node)} if at_stake else set()
+        for name, value in bound.items():
+            if name in tools or ("*" in tools and name[0] != "_"):
+                self._trusted[name] = value
+                self._watch(value)
+            elif name in assigned:
+                self._trusted.pop(name, None)
 
     def _watch(self, tool: Any) -> None:
         if isinstance(tool, FunctionType):

@@ -6,6 +6,7 @@ import random
 import subprocess
 import sys
 import traceback
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from numbers import Real
@@ -31,6 +32,7 @@ class Shell(InteractiveShell):
     source = ""
     draws_figures = True
     _statements: int | None = None
+    _kept: dict[int, dict[str, Any]]
 
     @classmethod
     def start(cls, send: Callable[[Message], None], imports: list[str]) -> "Shell":
@@ -38,7 +40,7 @@ class Shell(InteractiveShell):
         shell = cls.instance(
             config=config, display_pub_class=Publisher, displayhook_class=ResultHook, xmode="Minimal"
         )
-        shell.outbox = Outbox(send)
+        shell.outbox, shell._kept = Outbox(send), {}
         sys.stdout, sys.stderr = Stream(shell.outbox, "stdout"), Stream(shell.outbox, "stderr")
         for name in INSTALLERS:
             shell.register_magic_function(
@@ -58,24 +60,44 @@ class Shell(InteractiveShell):
         source: str,
         owner: str,
         rebound: list[str],
-        environment: dict[str, str],
-        statements: int | None,
         shown: bool,
-        continues: bool,
+        environment: dict[str, str] | None = None,
+        statements: int | None = None,
+        continues: bool = False,
+        keep: int | None = None,
+        recall: int | None = None,
     ) -> Message:
-        """Run a cell, or its first `statements`. A cell that `continues` the last is not a new input."""
+        """Run a cell, or its first `statements`. A cell that `continues` another is not a new input.
+
+        The notebook's variables can be kept under a number afterwards, or recalled by it beforehand.
+        """
+        if recall is not None:
+            self.user_ns.clear()
+            self.user_ns.update(self._kept.pop(recall))
         self.source, self._statements, self.draws_figures = source, statements, shown
+        self._counts_statements = owner != "test"  # a stopped test is never run again in part
         self.outbox.open()
         for name in ("stdout", "stderr"):
             if getattr(getattr(sys, name, None), "closed", getattr(sys, name, None) is None):
                 setattr(sys, name, Stream(self.outbox, name))  # an earlier cell closed or removed it
-        os.environ.update(environment)
+        os.environ.update(environment or {})
         with self.guard.watching(owner, rebound):
             result = self.run_cell(source, store_history=not continues)
-        for name in environment:
+        for name in environment or ():
             os.environ.pop(name, None)
+        if keep is not None:
+            self._kept[keep] = dict(self.user_ns)
         self.outbox.flush()
         return _report(result)
+
+    def transform_cell(self, raw_cell: str) -> str:
+        """IPython's search for magics is slow, and has nothing to find in lines of valid Python."""
+        if "\n" in raw_cell.strip() and not self.input_transformers_post:
+            with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                compile(raw_cell, "<cell>", "exec", dont_inherit=True)
+                return f"{raw_cell}\n"
+        return super().transform_cell(raw_cell)
 
     def transform_ast(self, node: ast.Module) -> ast.Module:
         node.body = node.body[: self._statements]
@@ -84,7 +106,7 @@ class Shell(InteractiveShell):
 
     async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
         failed = await super().run_code(code_obj, result, async_=async_)
-        if not failed and result is not None and result.info.raw_cell is self.source:
+        if not failed and self._counts_statements and result and result.info.raw_cell is self.source:
             self.outbox.send({"statement": True})
         return failed
 
