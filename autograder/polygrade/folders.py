@@ -1,9 +1,23 @@
-"""Writes a set of files as a folder or a zip."""
+"""Writes files, folders and zips whole or not at all."""
 
+import os
 import shutil
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
+
+
+@contextmanager
+def written_whole(path: Path) -> Iterator[Path]:
+    """Yields a path to write to, which takes the place of `path` if nothing goes wrong."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        yield draft
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
@@ -27,11 +41,8 @@ def replace_folder(folder: Path, files: Mapping[str, bytes], staging: Path) -> N
 
 def write_zip(path: Path, files: Mapping[str, bytes]) -> None:
     """The same files give the same zip. Those that start with `#!` are executable."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.partial")
-    with zipfile.ZipFile(partial, "w") as archive:
+    with written_whole(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for name, data in sorted(files.items()):
             entry = zipfile.ZipInfo(name)
             entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
-    partial.replace(path)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+MB = 1 << 20
+
 
 class Role(StrEnum):
     """Whose text a cell holds when a submission is rebuilt."""

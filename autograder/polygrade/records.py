@@ -4,6 +4,9 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
 
+# nbgrader's files in a submission, by which `nbgrader release_feedback` addresses a page.
+RECEIPTS = ("timestamp.txt", "submission_secret.txt")
+
 
 class Status(StrEnum):
     """How far a student's result can be trusted, from best to worst."""

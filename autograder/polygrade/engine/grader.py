@@ -6,8 +6,8 @@ from dataclasses import replace
 from polygrade.engine.script import Scripter
 from polygrade.errors import UserError
 from polygrade.plan import MasterNotebook, Plan
-from polygrade.records import Note, Outcome, Status
-from polygrade.repair.locate import RECEIPTS, locate
+from polygrade.records import RECEIPTS, Note, Outcome, Status
+from polygrade.repair.locate import locate
 from polygrade.repair.rebuild import Rebuilt, with_answers
 from polygrade.repair.submission import Submission
 from polygrade.run.runner import Runner

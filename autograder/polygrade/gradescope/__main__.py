@@ -8,6 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from polygrade.cli import skip_slow_imports
+from polygrade.folders import written_whole
 
 NOBODY = 65534
 
@@ -32,9 +33,8 @@ def main(root: Path) -> None:
         with engine.grader(plan) as grader:
             result = grader.grade(submission)
     print(f"Status: {result.status}", *(note.text for note in result.notes), sep="\n")  # for staff only
-    partial = root / "results" / "results.partial"
-    partial.write_text(json.dumps(results_json(plan, result, bundle["visibility"])))
-    partial.replace(partial.with_suffix(".json"))
+    with written_whole(root / "results" / "results.json") as draft:
+        draft.write_text(json.dumps(results_json(plan, result, bundle["visibility"])))
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
+from polygrade.folders import written_whole
 from polygrade.lms.attempts import add_attempts
 from polygrade.lms.directory import enrol, give_ids, read_directory, remember
 from polygrade.lms.downloads import moodle, plain
@@ -19,7 +20,6 @@ from polygrade.lms.ledger import History, read_ledger, saved_roster, write_ledge
 from polygrade.lms.people import Person
 from polygrade.lms.roster import Roster
 from polygrade.lms.shelf import Shelf
-from polygrade.lms.whole_files import written_whole
 from polygrade.repair.archive import ZIP_ERRORS, read_tree
 
 

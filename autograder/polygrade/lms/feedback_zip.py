@@ -4,10 +4,10 @@ import zipfile
 from pathlib import Path
 
 from polygrade.course.folder import Course
+from polygrade.folders import written_whole
 from polygrade.lms.exporting import exports
 from polygrade.lms.ledger import read_ledger
 from polygrade.lms.listing import print_list
-from polygrade.lms.whole_files import written_whole
 
 
 def write_feedback_zip(course: Course, assignment: str, pages: dict[str, list[Path]]) -> Path:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
+from polygrade.folders import written_whole
 from polygrade.lms.directory import read_directory
 from polygrade.lms.downloads.moodle import worksheet_time
 from polygrade.lms.exporting import impossible_marks, number, why_not_final
@@ -15,7 +16,6 @@ from polygrade.lms.joining import no_match
 from polygrade.lms.ledger import History, read_ledger
 from polygrade.lms.people import Person, pair, spellings
 from polygrade.lms.roster import Roster, Row
-from polygrade.lms.whole_files import written_whole
 from polygrade.records import Standing, Status
 
 EXCUSED = ("ex", "exempt", "excused")

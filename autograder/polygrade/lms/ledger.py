@@ -8,8 +8,8 @@ from typing import Any
 
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
+from polygrade.folders import written_whole
 from polygrade.lms.people import Person
-from polygrade.lms.whole_files import written_whole
 
 FORMAT_VERSION = 1
 

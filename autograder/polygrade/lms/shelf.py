@@ -12,12 +12,12 @@ from datetime import tzinfo
 from pathlib import Path
 
 from polygrade.course.folder import Course
+from polygrade.folders import written_whole
 from polygrade.lms.downloads.plain import TIMESTAMP
 from polygrade.lms.downloads.upload import Upload
 from polygrade.lms.ledger import Attempt, History, collected
 from polygrade.lms.people import fold
 from polygrade.lms.times import nbgrader_timestamp
-from polygrade.lms.whole_files import written_whole
 from polygrade.repair.archive import ZIP_ERRORS, Entry
 
 REFUSED = "NOT-COLLECTED.txt"

@@ -19,11 +19,9 @@ from polygrade.publish import page
 from polygrade.publish.cells import PageCells, ShownCell
 from polygrade.publish.markup import as_comment
 from polygrade.publish.student_view import student_view
-from polygrade.records import Standing
+from polygrade.records import RECEIPTS, Standing
 
 FORMAT_VERSION = 1
-# `nbgrader release_feedback` addresses a page by these.
-EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 HEAD_BYTES = 1000  # a page's stamp lies within them
 
 
@@ -110,7 +108,7 @@ def _page_names(submitted: Path, names: list[str]) -> list[str]:
 
 
 def _carry_exchange_files(graded: Path, folder: Path) -> None:
-    for name in EXCHANGE_FILES:
+    for name in RECEIPTS:
         if (graded / name).is_file():
             shutil.copyfile(graded / name, folder / name)
         else:

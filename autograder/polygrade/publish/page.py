@@ -10,7 +10,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 from pygments.formatters import HtmlFormatter
 
-from polygrade.lms.whole_files import written_whole
+from polygrade.folders import written_whole
 from polygrade.records import Mark, Outcome
 
 

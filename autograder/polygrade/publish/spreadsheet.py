@@ -4,8 +4,8 @@ import csv
 from pathlib import Path
 
 from polygrade.course.folder import Course
+from polygrade.folders import written_whole
 from polygrade.lms.exporting import exports, number
-from polygrade.lms.whole_files import written_whole
 from polygrade.records import Mark, Standing
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")

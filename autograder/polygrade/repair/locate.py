@@ -5,13 +5,12 @@ from pathlib import PurePosixPath
 
 from polygrade.plan import MasterNotebook, Plan
 from polygrade.python_code import defined_names
-from polygrade.records import Note, Status
+from polygrade.records import RECEIPTS, Note, Status
 from polygrade.repair.match import likeness
 from polygrade.repair.parse import StudentCell, Unreadable, parse_notebook
 from polygrade.repair.rebuild import Rebuilt, rebuild
 from polygrade.repair.submission import Submission, files_beside, unzipped
 
-RECEIPTS = ("timestamp.txt", "submission_secret.txt")  # nbgrader's, not the student's
 RECOGNISED = 0.5  # the share of the instructor's text that identifies a notebook
 
 

@@ -4,10 +4,10 @@ import io
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
+from polygrade.plan import MB
 from polygrade.records import Note, Status
 from polygrade.repair.archive import ZIP_ERRORS, Entry, read_tree
 
-MB = 1 << 20
 ZIP_DEPTH = 2
 
 

@@ -13,9 +13,8 @@ from nbclient.exceptions import CellTimeoutError, DeadKernelError
 
 from polygrade.errors import UserError
 from polygrade.folders import write_files
-from polygrade.plan import Plan
+from polygrade.plan import MB, Plan
 from polygrade.run.collector import Collector
-from polygrade.run.meter import MB
 from polygrade.run.steps import CellRun, Script, StepRun
 from polylab.grader_link import MODE_VARIABLE, SEED_VARIABLE
 

@@ -7,11 +7,10 @@ from contextlib import suppress
 
 import psutil
 
-from polygrade.plan import Allowance
+from polygrade.plan import MB, Allowance
 from polygrade.run.scratch import Listing, Overfull, Scratch
 from polygrade.run.steps import Ending
 
-MB = 1 << 20
 TICK_SECONDS = 0.05
 QUICK_SECONDS = 0.01  # too short to pass a limit on files, processes or memory
 MAX_UNREAPED = 500

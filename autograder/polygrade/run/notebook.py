@@ -9,10 +9,10 @@ runs the notebook with the hidden tests in place.
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 
-from polygrade.plan import Role
+from polygrade.plan import MB, Role
 from polygrade.run.channel import Broken, Message
 from polygrade.run.collector import size_of
-from polygrade.run.meter import MB, Breach
+from polygrade.run.meter import Breach
 from polygrade.run.scratch import Listing, Overfull
 from polygrade.run.session import Session
 from polygrade.run.steps import CellRun, Ending, Script, Step, StepRun

@@ -10,9 +10,10 @@ from contextlib import suppress
 from typing import Any
 
 from polygrade.errors import UserError
+from polygrade.plan import MB
 from polygrade.run.channel import Broken, Channel, Message
 from polygrade.run.collector import Collector
-from polygrade.run.meter import MB, TICK_SECONDS, Breach, Meter, crash
+from polygrade.run.meter import TICK_SECONDS, Breach, Meter, crash
 from polygrade.run.steps import CellRun
 
 PATIENCE_SECONDS = 300  # for our own code, on a machine however busy

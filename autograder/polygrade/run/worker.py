@@ -8,12 +8,12 @@ from pathlib import Path
 
 import psutil
 
-from polygrade.plan import Plan, Role
+from polygrade.plan import MB, Plan, Role
 from polygrade.python_code import imports
 from polygrade.run.channel import Message
 from polygrade.run.grants import readable_paths
 from polygrade.run.host import Host
-from polygrade.run.meter import MB, Meter
+from polygrade.run.meter import Meter
 from polygrade.run.scratch import Listing, Scratch
 from polygrade.run.session import Session
 from polygrade.run.steps import CellRun, Ending
