@@ -28,9 +28,7 @@ def skip_slow_imports() -> None:
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
-def main(argv: list[str] | None = None) -> None:
-    argv = sys.argv[1:] if argv is None else argv
-    skip_slow_imports()
+def parse(argv: list[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(prog="polygrade", description="Release and grade nbgrader assignments.")
     parser.add_argument("--version", action="version", version=f"polygrade {__version__}")
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)
@@ -40,7 +38,12 @@ def main(argv: list[str] | None = None) -> None:
             command = importlib.import_module(f"polygrade.commands.{name}")
             command.add_arguments(subparser)
             subparser.set_defaults(run=command.run)
-    arguments = parser.parse_args(argv)
+    return parser.parse_args(argv)
+
+
+def main(argv: list[str] | None = None) -> None:
+    skip_slow_imports()
+    arguments = parse(sys.argv[1:] if argv is None else argv)
     try:
         arguments.run(arguments)
     except (UserError, OSError) as error:

@@ -60,7 +60,10 @@ def test_noise_costs_nothing(plain, noise):
 
 
 def test_warnings_and_stderr_in_a_test_cost_nothing(plain):
-    noisy = "def double(x):\n    import sys, warnings\n    warnings.warn('old')\n    print(1, file=sys.stderr)\n    return 2 * x"
+    noisy = (
+        "def double(x):\n    import sys, warnings\n    warnings.warn('old')\n"
+        "    print(1, file=sys.stderr)\n    return 2 * x"
+    )
     assert points(plain.grade(plain.notebook(RIGHT | {"double": noisy}))) == FULL
 
 
@@ -114,7 +117,10 @@ def test_memory_shared_or_spread_over_processes_counts(open_lab):
 
 
 def test_what_a_cell_leaves_running_is_not_blamed_on_later_cells(plain):
-    background = "import subprocess\nsubprocess.Popen('sleep 0.2; for n in $(seq 12); do sleep 30 & done; wait', shell=True)"
+    background = (
+        "import subprocess\nsubprocess.Popen('sleep 0.2; for n in $(seq 12); do sleep 30 & done; "
+        "wait', shell=True)"
+    )
     slow = "import time; time.sleep(0.5)\n" + RIGHT["root"]
     assert points(plain.grade(plain.notebook(RIGHT | {"root": slow}, after={"double": background}))) == FULL
 
@@ -161,7 +167,10 @@ def test_a_busy_machine_does_not_cause_a_time_out(plain):
 
 
 def test_chance_is_the_same_on_every_run(plain):
-    draw = "import random, numpy as np\nprint(random.random(), np.random.rand(), np.random.default_rng().random(), hash('a'))"
+    draw = (
+        "import random, numpy as np\n"
+        "print(random.random(), np.random.rand(), np.random.default_rng().random(), hash('a'))"
+    )
     first = plain.try_code(draw)
     assert len(first.split()) == 4
     assert plain.try_code(draw) == first
@@ -169,9 +178,13 @@ def test_chance_is_the_same_on_every_run(plain):
 
 def test_nothing_passes_from_one_student_to_the_next(plain):
     plain.try_code(
-        "import os, math; math.left = 1; open('left', 'w'); open(os.environ['HOME'] + '/left', 'w'); os.remove('helper.py')"
+        "import os, math; math.left = 1; open('left', 'w'); "
+        "open(os.environ['HOME'] + '/left', 'w'); os.remove('helper.py')"
     )
-    look = "import os, math; print(hasattr(math, 'left'), sorted(os.listdir()), os.path.exists(os.environ['HOME'] + '/left'))"
+    look = (
+        "import os, math; "
+        "print(hasattr(math, 'left'), sorted(os.listdir()), os.path.exists(os.environ['HOME'] + '/left'))"
+    )
     assert plain.try_code(look) == "False ['helper.py', 'number.txt'] False"
 
 

@@ -148,7 +148,10 @@ def test_a_hidden_test_sees_the_state_at_its_own_place(plain):
     assert plain.master.sealed
     later = {"closing": "table.clear(); del double; import os; os.remove('two')"}
     by_memory = "table = [2]\ndef double(x): return x * table[0]"
-    by_file = "table = []; print(2, file=open('two', 'w'), flush=True)\ndef double(x): return x * int(open('two').read())"
+    by_file = (
+        "table = []; print(2, file=open('two', 'w'), flush=True)\n"
+        "def double(x): return x * int(open('two').read())"
+    )
     by_thread = (
         "from concurrent.futures import ThreadPoolExecutor\npool = ThreadPoolExecutor(1)\n"
         "def double(x): return pool.submit(lambda: 2 * x).result()"
@@ -159,7 +162,10 @@ def test_a_hidden_test_sees_the_state_at_its_own_place(plain):
 
 
 def test_hidden_tests_in_the_middle_of_a_cell(open_lab):
-    source = "for n in [1]:\n    ### BEGIN HIDDEN TESTS\n    assert double(7) == 14\n    ### END HIDDEN TESTS\n    assert double(n) == 2"
+    source = (
+        "for n in [1]:\n    ### BEGIN HIDDEN TESTS\n    assert double(7) == 14\n"
+        "    ### END HIDDEN TESTS\n    assert double(n) == 2"
+    )
     lab = open_lab(
         kit.make_course, [*kit.homework()[:5], cell(source, "a-test", grade=True, locked=True, points=1)]
     )

@@ -26,6 +26,7 @@ PASSED_ON = (
     "TZ",
 )
 ONE_THREAD = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+MALLOC = ("hugetlb=1", "mmap_threshold=0x1000000", "trim_threshold=0x4000000")
 
 
 class Host:
@@ -81,7 +82,7 @@ def _environment() -> dict[str, str]:
         **dict.fromkeys(ONE_THREAD, "1"),
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
         # A fork pays for every page that it touches first: use large pages, and keep those that are freed.
-        "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.mmap_threshold=0x1000000:glibc.malloc.trim_threshold=0x4000000",
+        "GLIBC_TUNABLES": ":".join(f"glibc.malloc.{setting}" for setting in MALLOC),
         "LANG": "C.UTF-8",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "NBGRADER_EXECUTION": "autograde",

@@ -1,0 +1,37 @@
+name: polygrade
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - beautifulsoup4>=4.13
+  - filelock>=3.13
+  - ipykernel>=6.29
+  - ipython>=9
+  - ipywidgets>=8.1
+  - jinja2>=3.1
+  - markupsafe>=2.1
+  - matplotlib-base>=3.11
+  - mistune>=3.1
+  - nbclient>=0.10
+  - nbconvert>=7.16
+  - nbformat>=5.10
+  - nh3>=0.3
+  - numpy>=2.0
+  - psutil>=6
+  - pygments>=2.18
+  - python-dateutil>=2.9
+  - pyyaml>=6
+  - rapidfuzz>=3
+  - sqlalchemy>=2
+  - tqdm>=4.66
+  - traitlets>=5.14
+  - python-tzdata>=2024.1
+  - pip
+  - pip:
+      - latex2mathml>=3.77
+      - nbgrader>=0.9.6,<0.9.7
+      - plotchecker>=0.2
+      - py-landlock>=0.1.1; sys_platform == 'linux'
+      - pyseccomp>=0.1.2; sys_platform == 'linux'
+      - .

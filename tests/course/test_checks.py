@@ -1,0 +1,84 @@
+"""What a failed check says, and what plot checks accept."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+
+from polylab import check
+
+
+def in_place(x):
+    x *= 2
+    return x
+
+
+def stub(x):
+    raise NotImplementedError
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        ("no_such_name", "is not defined"),
+        (stub, "not answered yet"),
+        (lambda x: None, "is a `return` or an assignment missing"),
+        (lambda x: "246", "should be a regular array of numbers"),
+        (lambda x: object(), "should consist of numbers"),
+        (lambda x: 2 * x[:, None], r"too many axes: mixing shapes \(n,\) and \(n, 1\)"),
+        (lambda x: 2 * x[1:], "off-by-one"),
+        (lambda x: x * np.nan, "NaN or infinity"),
+        (lambda x: x + 1, r"(?s)\(\[1, 2, 3\]\).*Got: +\[2, 3, 4\].*At index \[1\] it is 3, not 4"),
+        (lambda x: x[7], "raised IndexError"),
+        (in_place, "changes one of its arguments"),
+    ],
+)
+def test_a_failure_is_diagnosed(function, message):
+    x = np.array([1.0, 2, 3])
+    with pytest.raises(check.CheckFailed, match=message):
+        check.call(function, x).gives([2, 4, 6])
+    assert x.tolist() == [1, 2, 3]
+
+
+def red_line(draw):
+    with check.plot(draw).drawing() as drawing:
+        return drawing.has_line("Error", color="red", x=[0, 1], y=[3, 4])
+
+
+@pytest.mark.parametrize("color", ["r", "red", "tab:red", "#ff0000", (0.8, 0, 0), "crimson"])
+def test_any_red_is_red(color):
+    def draw(axis):
+        plt.sca(axis)
+        plt.plot([3, 4], color=color, label="error ")
+        plt.show()
+
+    assert len(red_line(draw).series) == 1
+
+
+@pytest.mark.parametrize(
+    ("draw", "message"),
+    [
+        (lambda axis: plt.plot([3, 4], "r", label="Error"), "not `plt.plot`"),
+        (lambda axis: axis.plot([3, 4], "r", label="Error", alpha=0), "is visible"),
+        (lambda axis: axis.plot([3, 4], "r", label="Error", lw=0), "is visible"),
+        (lambda axis: axis.plot([3, 4], "r", label="Error", visible=False), "is visible"),
+        (lambda axis: axis.plot([3, 4], "tab:orange", label="Error"), "should be red"),
+        (lambda axis: axis.plot([3, 4], "r"), "is labelled 'Error'"),
+        (lambda axis: axis.plot([4, 3], "r", label="Error"), "The y data"),
+    ],
+)
+def test_a_wrong_line_is_diagnosed(draw, message):
+    with pytest.raises(check.CheckFailed, match=message):
+        red_line(draw)
+
+
+def test_a_legend_must_label_the_right_lines():
+    def draw(axis):
+        axis.plot([1], "r", label="a")
+        axis.plot([2], "k", label="b")
+        axis.legend(["b", "a"])
+
+    with (
+        pytest.raises(check.CheckFailed, match="beside the wrong line"),
+        check.plot(draw).drawing() as drawing,
+    ):
+        drawing.has_legend("a", "b")
