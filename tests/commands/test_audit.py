@@ -11,7 +11,13 @@ WEAK = [
     checks("area-test", 1, "assert area(2, 2) == 4"),
 ]
 STRONG = [WEAK[0], checks("area-test", 1, "assert area(2, 2) == 4", "assert area(3, 5) == 15")]
-EQUIVALENT = '[[mutant]]\ncell = "area"\nwas = "return a * b * 1"\nnow = "return a * b / 1"\nreason = "Dividing by 1."\n'
+EQUIVALENT = """
+[[mutant]]
+cell = "area"
+was = "return a * b * 1"
+now = "return a * b / 1"
+reason = "Dividing by 1."
+"""
 
 
 def write_bank(root, name, text):

@@ -2,6 +2,7 @@
 
 import builtins
 import hashlib
+import re
 from collections.abc import Mapping
 from functools import lru_cache
 
@@ -9,6 +10,8 @@ from polygrade.plan import MasterNotebook, Plan, Role
 from polygrade.python_code import bound_names, defined_names, parse
 from polygrade.repair.rebuild import Cell, Rebuilt, with_answers
 from polygrade.run.steps import Script, Step
+
+_CODE = re.compile(r"^[ \t]*[^#\s]", re.MULTILINE)  # a line that is neither blank nor a comment
 
 
 class Scripter:
@@ -43,7 +46,7 @@ class Scripter:
         return {
             position: self._step(cell)
             for position, cell in enumerate(rebuilt.cells)
-            if cell.cell_type == "code" and cell.runs and (cell.source.strip() or _is_test(cell))
+            if cell.cell_type == "code" and cell.runs and (_CODE.search(cell.source) or _is_test(cell))
         }
 
     def _step(self, cell: Cell) -> Step:
