@@ -48,7 +48,7 @@ def test_the_demo_and_then_the_instructors_week(tmp_path, capsys):
         shutil.copy(folder / "roster.csv", course / name)
     for words in week + [words for words in commands("docs/lms.md") if "--match" not in words]:
         polygrade(course, *words)
-    made = {path.parent.name for path in course.glob(f"*/{PS5}*.*")}
+    made = {path.parent.name for path in course.glob(f"[!.]*/{PS5}*.*")}
     assert made == {"release", "reports", "exports", "gradescope"}
 
 

@@ -1,6 +1,5 @@
 """Grades what is new or changed in one assignment: repair, run and score on the engine, then store."""
 
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -67,9 +66,8 @@ def grade_assignment(
             else:
                 results = engine.map(cleanup.enter_context(engine.grader(plan)).grade, submissions(), jobs)
             writer = Writer(course, database, plan)
-            every = 0.1 if sys.stderr.isatty() else 10
             for result in tqdm(
-                results, assignment, len(students), unit=" students", mininterval=every, smoothing=0.02
+                results, assignment, len(students), unit=" students", smoothing=0.02, disable=None
             ):
                 changes.append(writer.write(result, digests.pop(result.student)))
         with database.begin() as connection:

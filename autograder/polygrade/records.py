@@ -62,6 +62,11 @@ class Mark:
     mistake: str = ""  # the known mistake that the hint names, if any: the same text for every student
 
     @property
+    def out_of_range(self) -> bool:
+        """Extra credit has its own box in Formgrader, so such a mark is a slip, or predates a change of points."""
+        return self.manual_score is not None and not 0 <= self.manual_score <= self.max_score
+
+    @property
     def score(self) -> float:
         earned = self.auto_score if self.manual_score is None else self.manual_score
         return (earned or 0.0) + self.extra_credit

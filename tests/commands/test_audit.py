@@ -27,7 +27,7 @@ def write_bank(root, name, text):
 
 def test_weak_tests_show_their_survivors_and_their_mismarked_answers(tmp_path, capsys):
     write_bank(kit.make_course(tmp_path, WEAK), "area.py", "# %% wrong: adds\ndef area(a, b): return a + b\n")
-    with pytest.raises(SystemExit, match="the audit found 4 to put right"):
+    with pytest.raises(SystemExit, match="the audit found 4 faults"):
         polygrade(tmp_path, "audit")
     output = capsys.readouterr().out
     assert "area: 4 of 7 caught (57%)" in output

@@ -168,6 +168,17 @@ def test_a_grader_fault_is_no_zero_and_is_tried_again(course, capsys, monkeypatc
 def test_a_mark_above_the_maximum_is_reported(course, capsys):
     mark(course, "ada", "why", 30)
     assert "why is marked 30, above the maximum of 3" in regrade(course, capsys)
+    assert exported(course)["ada"]["total"] == ""
+
+
+def test_a_student_cannot_supply_their_own_timestamp(course, capsys):
+    notebook = filled(released(course), RIGHT)
+    for student, name in (("cy", "timestamp.txt"), ("di", "timestamp.txt/inside")):
+        (folder := course / "submitted" / student / "hw").mkdir(parents=True)
+        (folder / "hw.zip").write_bytes(kit.zipped({"hw.ipynb": notebook, name: "2020-01-01 00:00:00 UTC"}))
+    (folder / "timestamp.txt").write_text("2027-01-02 00:00:00 UTC")
+    regrade(course, capsys)
+    assert (standing(course, "cy").submitted_at, standing(course, "di").submitted_at.year) == (None, 2027)
 
 
 def test_a_second_run_is_turned_away(course):

@@ -27,6 +27,7 @@ LONG = "return sum(number * number for number in range(x) if number % 2 == 0 and
 FAULTY = {
     "its own solution fails the test last-test": with_test("assert double(1) == 2", "assert double(1) == 3"),
     "a blank notebook earns 1 in the test last-test": with_test("assert callable(double)"),
+    "the cell extra raises ZeroDivisionError": [*kit.homework(), given("extra", "1 / 0")],
     "ended in 4, outside 0 to 1": with_test("double(2)"),
     "the solution earns only 0.5": with_test("double(0.25)"),
     "misspelt or unpaired": raw_test("### BEGIN HIDDEN TEST\nassert double(1) == 2\n### END HIDDEN TESTS"),
@@ -64,6 +65,20 @@ def test_a_stray_copy_of_the_master_is_refused(course):
     (course / "source/hw/hw.ipynb.bak").write_bytes((course / "source/hw/hw.ipynb").read_bytes())
     with pytest.raises(SystemExit, match="hw.ipynb.bak is a copy of a master"):
         polygrade(course, "release")
+
+
+def test_a_duplicated_master_is_refused(course):
+    (course / "source/hw/hw-Copy1.ipynb").write_bytes((course / "source/hw/hw.ipynb").read_bytes())
+    with pytest.raises(SystemExit, match="hw-Copy1.ipynb looks like a stray copy of hw.ipynb"):
+        polygrade(course, "release")
+
+
+def test_a_rubric_in_a_question_and_an_error_that_is_meant_need_no_setting(course):
+    question = given("ask", "Why?\n=== BEGIN MARK SCHEME ===\nBecause.\n=== END MARK SCHEME ===", "markdown")
+    (demonstration := given("extra", "1 / 0")).metadata.tags = ["raises-exception"]
+    kit.write_master(course, [*kit.homework(), question, demonstration])
+    polygrade(course, "release")
+    assert "Why?" in kit.released(course) and "Because." not in kit.released(course)
 
 
 def test_the_release_is_what_nbgrader_generates(course):

@@ -3,13 +3,13 @@
 import contextlib
 import csv
 import json
+import multiprocessing
 import os
 import random
 import shutil
 import signal
 import sqlite3
-import subprocess
-import sys
+import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -17,7 +17,9 @@ import psutil
 
 import kit
 from kit import RIGHT, filled, polygrade, released, stored_grades, submit
+from polygrade.course.folder import Course
 from polygrade.demo import mishaps
+from polygrade.grading import grade_assignment
 
 WRONG = {"double": "def double(x):\n    return 4", "root": "def root(x):\n    return x / 3"}
 
@@ -34,15 +36,16 @@ def simulate(root, size):
     return students
 
 
-def start_grading(root, temporary, *options):
-    return subprocess.Popen(
-        [sys.executable, "-m", "polygrade", "grade", "hw", *options],
-        cwd=root,
-        env=os.environ | {"TMPDIR": str(temporary)},
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-    )
+def fork_grading(root, temporary):
+    """`polygrade grade` in a process of its own, forked to spare it the imports."""
+
+    def grade():
+        os.setsid()
+        tempfile.tempdir = str(temporary)
+        polygrade(root, "grade", "hw")
+
+    (process := multiprocessing.get_context("fork").Process(target=grade)).start()
+    return process
 
 
 def leftovers(temporary):
@@ -70,38 +73,35 @@ def everything(root):
     return stored_grades(root), records, comments, notebooks
 
 
-def test_a_killed_grader_resumes_to_the_same_gradebook(course, tmp_path):
+def test_a_killed_grader_resumes_to_the_same_gradebook(course, engine, tmp_path):
     """Each kill is followed by a full resumption, on a copy of the same half-marked course."""
     kit.mark(course, "ada", "why", 2.5, "Kept.")
     kit.mark(course, "bo", "why", 1)
     submit(course, "bo", filled(released(course), RIGHT | {"why": "Second thoughts."}))
-    simulate(course, 10)
+    simulate(course, 8)
     busy = "import subprocess, time; subprocess.Popen(['sleep', '0.2']); time.sleep(0.1)"
     submit(course, "s005", filled(released(course), RIGHT, after={"double": busy}))
     kit.write_master(course, [*kit.homework(), kit.checks("new-test", 1, "assert double(1) == 2")])
     (temporary := tmp_path / "tmp").mkdir()
 
     undisturbed = shutil.copytree(course, tmp_path / "undisturbed")
-    grader = start_grading(undisturbed, temporary, "--jobs", "1")
-    wait_until(lambda: any(temporary.iterdir()))
-    assert grader.wait() == 0
+    grade_assignment(Course.open(undisturbed), "hw", engine, jobs=1, force=False, isolated=True)
     expected = everything(undisturbed)
     assert expected[0]["ada", "hw", "why"] == (None, 2.5, False)
 
     chance, unfinished = random.Random(0), 0
     for attempt in range(20):
         root = shutil.copytree(course, tmp_path / f"killed-{attempt}")
-        grader = start_grading(root, temporary)
+        grader = fork_grading(root, temporary)
         # A moment in start-up, or one shortly after some number of students have been written.
-        written = chance.randrange(-2, 10)
-        wait_until(lambda: any(temporary.glob("*/log")) or grader.poll() is not None)  # noqa: B023
-        wait_until(lambda: len(list(root.glob("autograded/s*"))) > written or grader.poll() is not None)  # noqa: B023
-        time.sleep(chance.uniform(0, 1.0 if written < 0 else 0.03))
-        with contextlib.suppress(ProcessLookupError):
-            (os.killpg if attempt % 2 else os.kill)(grader.pid, signal.SIGKILL)
-        grader.wait()
+        written = chance.randrange(-2, 6)
+        wait_until(lambda: any(temporary.glob("*/log")))
+        wait_until(lambda: len(list(root.glob("autograded/s*"))) > written)  # noqa: B023
+        time.sleep(chance.uniform(0, 1.5 if written < 0 else 0.03))
+        (os.killpg if attempt % 2 else os.kill)(grader.pid, signal.SIGKILL)
+        grader.join()
         unfinished += everything(root) != expected
-        polygrade(root, "grade", "hw")
+        grade_assignment(Course.open(root), "hw", engine, jobs=2, force=False, isolated=True)
         assert everything(root) == expected
         wait_until(lambda: not leftovers(temporary))
     assert unfinished >= 12
@@ -111,10 +111,10 @@ def test_a_killed_grader_leaves_no_runaway_behind(course, tmp_path):
     (temporary := tmp_path / "tmp").mkdir()
     spin = "import os\nos.fork()\nopen('spinning', 'w').close()\nwhile True: pass"
     submit(course, "cy", filled(released(course), RIGHT, after={"double": spin}))
-    grader = start_grading(course, temporary)
+    grader = fork_grading(course, temporary)
     wait_until(lambda: any(temporary.glob("*/*/work/spinning")))
     grader.kill()
-    grader.wait()
+    grader.join()
     wait_until(lambda: not leftovers(temporary))
 
 

@@ -1,6 +1,7 @@
 """A wrong answer still fails, whatever it does to the tests, and nothing hidden gets back to the student."""
 
 import json
+import re
 
 import pytest
 
@@ -223,3 +224,37 @@ def test_a_known_mistake_is_named_in_the_visible_check_and_in_the_hint(ps5):
     shown = "\n".join(graded["cells"][kit.find(graded, "mse-values")]["outputs"][0]["traceback"])
     assert "sum" in score.mistake and score.mistake in score.hint and score.mistake in shown
     assert all(word in shown for word in ("Checked:  mse(2, ", "Got:", "Expected:"))
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "kept"),
+    [
+        (
+            "markdown",
+            "If $a<b$ then `x<y`, <b>surely</b>: <font color=red>see</font> ![](attachment:a.png)",
+            True,
+        ),
+        ("markdown", "| a<1 | b |\n|:-|-:|\n| 1 | [2](https://example.org) |", True),
+        ("markdown", "```\n```\n<script>x()</script>", False),
+        ("markdown", "<img src=x onerror=x()>", False),
+        ("markdown", '<a href="jav&#97;script:x()">here</a>', False),
+        ("raw", "<b>nbconvert passes this through</b>", False),
+    ],
+)
+def test_markers_see_active_html_as_text(plain, kind, text, kept):
+    notebook = plain.notebook()
+    notebook["cells"].append({"cell_type": kind, "source": text})
+    shown = json.loads(plain.grade(notebook).files["hw.ipynb"])["cells"][-1]
+    assert shown["cell_type"] == "markdown"
+    assert (
+        shown["source"] == text
+        if kept
+        else re.fullmatch(rf"(`{{3,}})\n{re.escape(text)}\n\1", shown["source"])
+    )
+
+
+def test_a_judged_test_loses_nothing_by_running_last(ps5):
+    answers = model_answers(ps5.master)
+    answers["total-error"] = "power = [2]\ndef total_error(p, t): return np.mean((p - t) ** power[0])"
+    result = ps5.grade(ps5.notebook(answers, after={"self-check": "power[0] = 3; mse = None; check = 1"}))
+    assert (result.points, result.notes) == (15, [])

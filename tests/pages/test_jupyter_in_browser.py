@@ -28,6 +28,11 @@ def test_autograde_and_mark_in_formgrader(tab, jupyter, ps5_course):
         "fit-variance": known_mistake(ps5_course, "fit-variance").source,
     }
     answers = right_answers(ps5_course) | mistakes
+    script = "<img src=x onerror='top.ran=1'><script>top.ran=1</script>"
+    forms = {"application/javascript": "top.ran=1", "text/html": script, "text/markdown": script}
+    forms["image/svg+xml"] = "<svg xmlns='http://www.w3.org/2000/svg' onload='top.ran=1'/>"
+    answers["trade-off"] += script
+    answers["mse"] += f"\nfor form in {forms!r}.items(): display(dict([form]), raw=True)"
     fill_in(ps5_course, ps5_course / "submitted/ada" / PS5 / NAME, answers)
     polygrade(ps5_course, "grade", PS5)
     fill_in(ps5_course, ps5_course / "submitted/bo" / PS5 / NAME, answers)
@@ -42,8 +47,9 @@ def test_autograde_and_mark_in_formgrader(tab, jupyter, ps5_course):
 
     tab.goto(address(f"formgrader/manage_students/ada/{PS5}"))
     tab.locator("td.name a").click()
-    expect(tab.get_by_text("No credit for choosing order 9")).to_be_visible(**PATIENT)
+    expect(tab.get_by_text("0.5: high orders chase the noise")).to_be_visible(**PATIENT)
     tab.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments?.loaded")
+    assert tab.evaluate("window.ran") is None and script in tab.inner_text("body")
     comment = "Say why order 1 fails."
     typed = {"best-order": "0.5", "training-error": "2", "trade-off": "2", "best-order-comment": comment}
     for field, value in typed.items():
@@ -56,7 +62,7 @@ def test_autograde_and_mark_in_formgrader(tab, jupyter, ps5_course):
         page = BeautifulSoup(archive.read(f"ada/feedback-{PS5}.html").decode(), "html.parser")
     assert page.select_one(".total").get_text().strip() == "17.5 / 20"
     assert comment in page.select_one(".summary").get_text()
-    assert "No credit for" not in page.get_text()
+    assert "0.5: high orders" not in page.get_text()
 
     polygrade(ps5_course, "export", PS5)
     with (ps5_course / "exports" / f"{PS5}.csv").open(encoding="utf-8-sig") as file:

@@ -1,6 +1,7 @@
 """Checks an assignment, then writes what students get, the executed solutions and the zip to hand out."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -67,6 +68,10 @@ def checked_plan(
             raise UserError(
                 f"{assignment}: the solution earns only {score.points:g} in the test {score.cell}."
             )
+    if error := next((error for solution in solutions for error in _errors(solution)), None):
+        raise UserError(
+            f"{assignment}: in the solution, {error}. If that is meant, tag it `raises-exception`."
+        )
     with engine.grader(plan) as grader:
         for master in plan.notebooks:
             blank = with_answers(master, {})
@@ -83,6 +88,18 @@ def companions(plan: Plan) -> dict[str, bytes]:
     """The files beside the notebooks, with which a release works on its own."""
     requirements = {"requirements.txt": STUDENT_REQUIREMENTS.encode()} if plan.shared_files else {}
     return requirements | plan.shared_files | plan.files
+
+
+def _errors(solution: SolutionRun) -> Iterator[str]:
+    """Cells that would fail for a student with every answer right. A widget shows its error, but does not raise."""
+    for position, run in solution.runs.items():
+        cell = solution.rebuilt.cells[position]
+        errors = [
+            f"raises {output['ename']}" for output in run.shown.outputs if output["output_type"] == "error"
+        ]
+        if cell.master and "raises-exception" not in cell.master.metadata.get("tags", ()):
+            causes = filter(None, [run.shown.reason, *errors])
+            yield from (f"the cell {cell.name or position + 1} {cause}" for cause in causes)
 
 
 def _register(course: Course, plan: Plan) -> bool:

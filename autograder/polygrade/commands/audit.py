@@ -11,6 +11,7 @@ from polygrade.course.folder import Course
 from polygrade.course.materials import make_plan, read_materials
 from polygrade.engine.local import cannot_isolate, require_runnable, start_engine
 from polygrade.errors import UserError
+from polygrade.publish.page import plural
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -37,7 +38,7 @@ def run(arguments: Namespace) -> None:
             if arguments.only != "mutants" and bank:
                 faults += _report_bank(auditor, bank, arguments.seeds)
     if faults:
-        raise UserError(f"the audit found {faults} to put right, marked with ! above.")
+        raise UserError(f"the audit found {plural(faults, 'fault')}, marked with ! above.")
 
 
 def _report_mutants(trials: list[Trial], equivalents: dict[tuple[str, str, str], str]) -> int:

@@ -6,7 +6,7 @@ from pathlib import Path
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
 from polygrade.lms.deadlines import final_standings
-from polygrade.lms.exporting import exports, impossible_marks, why_not_final
+from polygrade.lms.exporting import exports, why_not_final
 from polygrade.lms.filling import fill_gradebook
 from polygrade.lms.ledger import saved_roster
 from polygrade.lms.listing import print_list
@@ -45,9 +45,6 @@ def _plain(course: Course, assignment: str, output: Path | None) -> None:
     standings = final_standings(course, assignment)
     path = export_plain(course, assignment, standings, output)
     print_list("No total yet", (f"{s.student}: {why_not_final(s)}" for s in standings if not s.is_final))
-    print_list(
-        "Marks out of range", (f"{s.student}: {line}" for s in standings for line in impossible_marks(s))
-    )
     print(f"{sum(s.is_final for s in standings)} of {len(standings)} students have a final total: {path}")
 
 

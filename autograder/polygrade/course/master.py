@@ -2,13 +2,17 @@
 
 import copy
 import logging
+import re
+import warnings
 from contextlib import chdir
 from pathlib import Path
 from typing import Any
 
 import nbformat
+from nbformat.warnings import MissingIDFieldWarning
 from nbgrader import preprocessors, utils
 from nbgrader.converters import GenerateAssignment
+from traitlets.config import Config
 from traitlets.utils.importstring import import_item
 
 from polygrade.course.folder import Course
@@ -23,11 +27,15 @@ _QUIET.disabled = True
 
 def read_master(course: Course, path: Path) -> MasterNotebook:
     where = f"{path.parent.name}/{path.name}"
+    original = path.with_stem(re.sub(r"(-Copy\d+| \(\d+\)| copy)$", "", path.stem))
+    if original != path and original.exists():
+        raise UserError(f"{where} looks like a stray copy of {original.name}; remove or rename it.")
     try:
-        notebook = nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
-        _require_python(notebook, where)
-        with chdir(course.root):
+        with chdir(course.root), warnings.catch_warnings(action="ignore", category=MissingIDFieldWarning):
+            notebook = nbformat.reads(path.read_text("utf-8-sig"), as_version=4)
+            _require_python(notebook, where)
             solutions, stubs, released = _generate(course, path, notebook)
+            released.metadata.pop("widgets", None)  # saved widget state holds the solution's outputs
     except UserError:
         raise
     except Exception as error:
@@ -42,8 +50,7 @@ def read_master(course: Course, path: Path) -> MasterNotebook:
         solution = cell if position is None else solutions[position]
         _drop_unused_attachments(cell)
         cells.append(_master_cell(solution, stubs.get(position, cell), cell, needed))
-    released.metadata.pop("widgets", None)  # saved widget state holds the solution's outputs
-    return MasterNotebook(path.stem, cells, _plain(released.metadata), nbformat.writes(released) + "\n")
+    return MasterNotebook(path.stem, cells, _plain(released.metadata), nbformat.v4.writes(released) + "\n")
 
 
 def _require_python(notebook: nbformat.NotebookNode, where: str) -> None:
@@ -56,7 +63,9 @@ def _require_python(notebook: nbformat.NotebookNode, where: str) -> None:
 
 
 def _generate(course: Course, path: Path, notebook: Any) -> tuple[list[Any], dict[int | None, Any], Any]:
-    converter = GenerateAssignment(coursedir=course.layout, config=course.config, log=_QUIET)
+    config = Config({"ClearMarkScheme": {"enforce_metadata": False}})  # a rubric may sit in any question
+    config.merge(course.config)
+    converter = GenerateAssignment(coursedir=course.layout, config=config, log=_QUIET)
     resources = {
         "metadata": {"path": str(path.parent), "name": path.stem},
         "nbgrader": {"assignment": path.parent.name, "notebook": path.stem, "student": "."},

@@ -29,10 +29,10 @@ def copy_course(folder: Path) -> None:
     package = Path(polygrade.__file__).parent
     # In a wheel the course is inside the package; in a checkout it is at the top.
     origin = package / "starter" if (package / "starter").is_dir() else package.parents[1]
+    settings = (origin / CONFIG_FILE).read_text("utf-8")
     for name in _FOLDERS:
         clutter = shutil.ignore_patterns("__pycache__", ".ipynb_checkpoints")
         shutil.copytree(origin / name, folder / name, ignore=clutter, copy_function=shutil.copyfile)
-    settings = (origin / CONFIG_FILE).read_text("utf-8")
     seeded = re.sub(r"(?m)^(c\.Polygrade\.seed = )\d+", rf"\g<1>{secrets.randbits(96)}", settings)
     (folder / CONFIG_FILE).write_text(seeded, "utf-8")
     (folder / ".gitignore").write_text("\n".join(["# Students' work and marks", *_IGNORED, ""]), "utf-8")

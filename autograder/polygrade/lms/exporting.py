@@ -10,20 +10,15 @@ def exports(course: Course) -> Path:
     return course.root / "exports"
 
 
-def impossible_marks(standing: Standing) -> list[str]:
-    """A line for each mark outside its question's range. Extra credit has its own box in Formgrader."""
-    return [
-        f"{mark.cell} is marked {mark.manual_score:g} out of {mark.max_score:g}"
-        for mark in standing.marks
-        if mark.manual_score is not None and not 0 <= mark.manual_score <= mark.max_score
-    ]
-
-
 def why_not_final(standing: Standing) -> str:
     if standing.is_final:
         return ""
     if not standing.marks or standing.status in (Status.UNREADABLE, Status.GRADER_FAULT):
         return standing.status
+    if impossible := [mark for mark in standing.marks if mark.out_of_range]:
+        return "; ".join(
+            f"{one.cell} is marked {one.manual_score:g} out of {one.max_score:g}" for one in impossible
+        )
     if standing.awaiting:
         return f"awaits marking ({', '.join(mark.cell for mark in standing.awaiting)})"
     return standing.notes[-1].text  # why the penalty is unknown

@@ -10,7 +10,7 @@ from polygrade.errors import UserError
 from polygrade.folders import written_whole
 from polygrade.lms.directory import read_directory
 from polygrade.lms.downloads.moodle import worksheet_time
-from polygrade.lms.exporting import impossible_marks, number, why_not_final
+from polygrade.lms.exporting import number, why_not_final
 from polygrade.lms.grade_column import GradeColumn, find_column
 from polygrade.lms.joining import no_match
 from polygrade.lms.ledger import History, read_ledger
@@ -89,7 +89,7 @@ def _objection(standing: Standing, row: Row, before: str, history: History | Non
         return "the grade is locked in Moodle"
     if history and history.current.lms == "Moodle" and "" < history.current.time < worksheet_time(row):
         return "the worksheet shows a later submission; collect again"
-    return why_not_final(standing) or "; ".join(impossible_marks(standing))
+    return why_not_final(standing)
 
 
 def _parse(cell: str) -> float | None:

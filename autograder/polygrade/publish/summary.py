@@ -4,6 +4,7 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from polygrade.publish.page import plural
 from polygrade.records import Standing, Status
 from polygrade.store.writer import Change
 
@@ -13,7 +14,7 @@ def grading_summary(standings: list[Standing], changes: list[Change]) -> Iterato
     yield "Status: " + ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
     yield from _spread(standings)
     if waiting := sum(any(mark.written for mark in standing.awaiting) for standing in standings):
-        yield f"To mark in Formgrader: written answers of {waiting} students"
+        yield f"To mark in Formgrader: written answers of {plural(waiting, 'student')}"
     if changes:
         yield "\nAutomatic points changed:"
         yield from (f"  {_printable(one.student)}: {one.before:g} -> {one.after:g}" for one in changes)

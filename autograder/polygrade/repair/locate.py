@@ -140,7 +140,7 @@ def _own_files(plan: Plan, files: dict[str, bytes]) -> tuple[dict[str, bytes], l
             replaced.append(name)
         elif name.endswith((".py", ".pyc", ".so")) and _module(name) in modules:
             replaced += [] if name.startswith("polylab/") else [name]
-        elif ".ipynb" not in name.lower():
+        elif ".ipynb" not in name.lower() and name.partition("/")[0] not in RECEIPTS:
             kept[name] = data
     text = f"the instructor's files were used in place of {', '.join(replaced[:5])}"
     return kept, [Note(Status.REPAIRED, text)] if replaced else []

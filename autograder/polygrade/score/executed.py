@@ -6,6 +6,7 @@ from typing import Any
 from polygrade.plan import Role
 from polygrade.repair.rebuild import Cell, Rebuilt
 from polygrade.run.steps import CellRun, StepRun
+from polygrade.score.inert import as_code_block, inert_attachments, inert_markdown, inert_output
 from polygrade.score.notebook import Runs
 from polygrade.score.results import Score
 
@@ -43,15 +44,18 @@ def _cell(cell: Cell) -> dict[str, Any]:
         if not cell.by_student and master.role is not Role.ANSWER and master.source != master.released:
             written["source"] = master.source
             written["metadata"]["polygrade"] = {"released_source": master.released}
+    if cell.by_student and cell.cell_type != "code":  # nbconvert shows a raw cell as HTML
+        inert = inert_markdown(cell.source) if cell.cell_type == "markdown" else as_code_block(cell.source)
+        written |= {"cell_type": "markdown", "source": inert}
     if cell.attachments and cell.cell_type != "code":
-        written["attachments"] = cell.attachments
+        written["attachments"] = inert_attachments(cell.attachments)
     return written
 
 
 def _outputs(run: StepRun, count: int, detail: str) -> list[dict[str, Any]]:
     outputs = [
         output | {"execution_count": count} if "execution_count" in output else output
-        for output in run.shown.outputs
+        for output in map(inert_output, run.shown.outputs)
     ]
     if run.shown.was_stopped:
         text = f"This cell {run.shown.reason}, and was stopped."

@@ -2,6 +2,7 @@
 
 import sys
 from collections import defaultdict
+from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Any
 
@@ -99,7 +100,7 @@ def load_standings(
 def _mark(score: list[Any], grade: Row, max_score: float, written: bool) -> Mark:
     notebook, cell, outcome, _, hint, mistake = score
     unknown = grade.auto_score is None and grade.manual_score is None
-    return Mark(
+    mark = Mark(
         notebook,
         cell,
         max_score,
@@ -112,16 +113,17 @@ def _mark(score: list[Any], grade: Row, max_score: float, written: bool) -> Mark
         hint=hint,
         mistake=mistake,
     )
+    return replace(mark, awaits_marking=True) if mark.out_of_range else mark
 
 
 def _marking_notes(marks: list[Mark]) -> list[Note]:
     texts = []
     for mark in marks:
-        if mark.manual_score is not None and mark.awaits_marking:
-            texts.append(f"{mark.cell} has changed since it was marked: confirm the mark in Formgrader")
-        if mark.manual_score is not None and not 0 <= mark.manual_score <= mark.max_score:
-            side = "below 0" if mark.manual_score < 0 else f"above the maximum of {mark.max_score:g}"
+        if mark.out_of_range:
+            side = "below 0" if mark.score < 0 else f"above the maximum of {mark.max_score:g}"
             texts.append(f"{mark.cell} is marked {mark.manual_score:g}, {side}")
+        elif mark.manual_score is not None and mark.awaits_marking:
+            texts.append(f"{mark.cell} has changed since it was marked: confirm the mark in Formgrader")
     return [Note(Status.NEEDS_A_LOOK, text) for text in texts]
 
 

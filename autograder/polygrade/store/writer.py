@@ -95,10 +95,11 @@ class Writer:
             for cell in graded:
                 grade, score = grades[cell.id], scores[notebook.name, cell.name]
                 before += grade.auto_score or 0.0
-                # Without a record of ours, nbgrader graded it, and only the time tells of a resubmission.
                 known = earlier.get("answers", {}).get(_key(score))
-                same = known == score.answer if known else submission.timestamp == timestamp
-                same = same or not score.answer and submission.timestamp == timestamp
+                if earlier and score.answer:
+                    same = known == score.answer
+                else:  # nbgrader graded it, or it is unreadable: only the time tells of a resubmission
+                    same = submission.timestamp == timestamp
                 needs = _needs_marker(grade, score, same_answer=same)
                 updates.append({"row": grade.id, "auto_score": score.points, "needs_manual_grade": needs})
             _update(connection, _GRADES, updates)

@@ -24,9 +24,7 @@ def install(shell: Any, wanted: Callable[[], bool]) -> None:
 
 def render(figure: Figure) -> str | None:
     """The figure as a PNG in base 64: drawn on a larger sheet, then trimmed to its ink."""
-    legends = [*figure.legends, *filter(None, (axis.get_legend() for axis in figure.axes))]
-    may_stray = any(legend._bbox_to_anchor is not None for legend in legends)  # type: ignore[attr-defined]
-    if not figure.axes or may_stray or to_rgba(figure.get_facecolor())[3] != 1:
+    if not figure.axes or to_rgba(figure.get_facecolor())[3] != 1:
         return print_figure(figure, "png", base64=True)
     width, height = np.ceil((figure.get_size_inches() + 2 * MARGIN_INCHES) * figure.dpi).astype(int)
     sheet = Bbox.from_bounds(
@@ -37,7 +35,11 @@ def render(figure: Figure) -> str | None:
     grid = np.frombuffer(pixels.getbuffer(), np.uint32).reshape(height, width)
     inked = grid != grid[0, 0]
     rows, columns = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
-    if not rows.size or min(rows[0], columns[0], height - rows[-1], width - columns[-1]) <= BORDER_PIXELS:
+    if (
+        not rows.size
+        or _strays(figure)
+        or min(rows[0], columns[0], height - rows[-1], width - columns[-1]) <= BORDER_PIXELS
+    ):
         return print_figure(figure, "png", base64=True)
     trimmed = grid[
         tuple(slice(ink[0] - BORDER_PIXELS, ink[-1] + BORDER_PIXELS + 1) for ink in (rows, columns))
@@ -48,6 +50,18 @@ def render(figure: Figure) -> str | None:
     )
     image.save(encoded, "png", compress_level=1)
     return b64encode(encoded.getbuffer()).decode()
+
+
+def _strays(figure: Figure) -> bool:
+    """Whether something that can be placed anywhere lies off the sheet, where it leaves no ink to notice."""
+    legends = filter(None, [*figure.legends, *(axis.get_legend() for axis in figure.axes)])
+    placed: list[Any] = [legend for legend in legends if legend._bbox_to_anchor is not None]  # type: ignore[attr-defined]
+    placed += [*figure.texts, *figure.axes]
+    placed += [
+        item for axis in figure.axes for item in (*axis.texts, *axis.tables, *axis.artists, *axis.child_axes)
+    ]
+    sheet = figure.bbox.padded(MARGIN_INCHES * figure.dpi)
+    return not all(sheet.overlaps(item.get_window_extent()) for item in placed if item.get_visible())
 
 
 def warm_up() -> None:

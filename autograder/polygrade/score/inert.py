@@ -1,0 +1,61 @@
+"""Takes scripts out of a student's text and outputs.
+
+Formgrader shows them as HTML inside the instructor's Jupyter session, where a script could change marks.
+"""
+
+import re
+from typing import Any
+
+import nh3
+from nbconvert.filters import markdown2html_mistune
+
+_SHOWN_AS_DATA = ("text/plain", "text/latex", "image/png", "image/jpeg", "image/gif", "image/svg+xml")
+_TAGS = (
+    "a b blockquote br center code del div em font h[1-6] hr i img li ol p pre s small span strong sub sup "
+    "table tbody td th thead tr u ul"
+)
+_URL = r'(?:href|src)="(?:(?:https?://|#|data:image/)[^"<>]*|[\w./% -]*)"'
+_PLAIN = r'(?:alt|title|class|id|width|height|align|color|start)=(?:"[^"<>]*"|\w+)|style="text-align: ?\w+;?"'
+_HARMLESS_TAG = re.compile(rf"</?(?:{'|'.join(_TAGS.split())})(?: +(?:{_URL}|{_PLAIN}))* */?>", re.IGNORECASE)
+MAX_RENDERED_CHARS = 50_000
+
+
+def inert_markdown(source: str) -> str:
+    """The text itself if all its HTML is plainly harmless, and otherwise the text in a code block."""
+    if "<" not in source:
+        return source
+    if len(source) <= MAX_RENDERED_CHARS:
+        html = markdown2html_mistune(source.replace("attachment:", "#"))  # as Formgrader renders it
+        if "<" not in _HARMLESS_TAG.sub("", html):
+            return source
+    return as_code_block(source)
+
+
+def as_code_block(source: str) -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", source))])
+    return f"{fence}\n{source}\n{fence}"
+
+
+def inert_output(output: dict[str, Any]) -> dict[str, Any]:
+    if "data" not in output:
+        return output
+    forms = output["data"]
+    kept = {mime: forms[mime] for mime in _SHOWN_AS_DATA if mime in forms}
+    if "text/html" in forms:
+        kept["text/html"] = nh3.clean(forms["text/html"], url_schemes={"http", "https", "data"})
+    if "text/markdown" in forms:
+        kept["text/markdown"] = inert_markdown(forms["text/markdown"])
+    return output | {"data": kept}
+
+
+def inert_attachments(attachments: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
+    """Only pictures in base 64, which is all that can safely be spliced into an <img>."""
+    return {
+        name: forms
+        for name, forms in attachments.items()
+        if forms
+        and all(
+            re.fullmatch(r"image/[\w.+-]+", mime) and re.fullmatch(r"[\w+/=\s]*", data)
+            for mime, data in forms.items()
+        )
+    }
