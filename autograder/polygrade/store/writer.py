@@ -96,10 +96,9 @@ class Writer:
                 grade, score = grades[cell.id], scores[notebook.name, cell.name]
                 before += grade.auto_score or 0.0
                 known = earlier.get("answers", {}).get(_key(score))
-                if earlier and score.answer:
-                    same = known == score.answer
-                else:  # nbgrader graded it, or it is unreadable: only the time tells of a resubmission
-                    same = submission.timestamp == timestamp
+                # Where nbgrader graded it, or it is unreadable, only the time tells of a resubmission.
+                same_time = submission.timestamp == timestamp
+                same = known == score.answer if earlier and score.answer else same_time
                 needs = _needs_marker(grade, score, same_answer=same)
                 updates.append({"row": grade.id, "auto_score": score.points, "needs_manual_grade": needs})
             _update(connection, _GRADES, updates)
