@@ -38,7 +38,7 @@ def write_bundle(plan: Plan, path: Path, *, memory_mb: int, visibility: str) -> 
 
 
 def _requirements(plan: Plan) -> list[str]:
-    """polygrade's own, and what the master imports, at the versions installed here."""
+    """polygrade's own, and what the master imports, at the versions here if the image's Python can take them."""
     own = [line for line in requires("polygrade") or [] if "extra ==" not in line]
     wanted = {re.split(r"[^\w.-]", line)[0]: line for line in own}
     providers = packages_distributions()
@@ -50,6 +50,6 @@ def _requirements(plan: Plan) -> list[str]:
 
 def _pinned(name: str, otherwise: str) -> str:
     try:
-        return f"{name}=={version(name)}"
+        return f"{name}<={version(name)}"
     except PackageNotFoundError:  # needed only on Linux
         return otherwise
