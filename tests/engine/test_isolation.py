@@ -54,6 +54,19 @@ def test_libraries_can_still_be_imported(plain):
     assert plain.try_code("import yaml, fractions; print(fractions.Fraction(2, 4))") == "1/2"
 
 
+def test_scientific_libraries_work(open_lab):
+    code = """
+import getpass, numpy as np, tempfile
+from sklearn.cluster import KMeans
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import cross_val_score
+x = np.arange(12.0)[:, None]
+KMeans(2).fit(x), tempfile.mkstemp(), getpass.getuser()
+print(cross_val_score(Ridge(0), x, x[:, 0], cv=2, n_jobs=-1).round())
+"""
+    assert open_lab(kit.make_course).try_code(code) == "[1. 1.]"
+
+
 def test_secrets_among_the_libraries_are_granted_around(tmp_path):
     for name in ("library/module.py", "course/secret.py", "loose.py"):
         (tmp_path / "site" / name).parent.mkdir(parents=True, exist_ok=True)
@@ -101,7 +114,12 @@ def test_the_graders_environment_is_out_of_reach(tmp_path, monkeypatch):
     monkeypatch.setenv("LMS_TOKEN", "not-for-students")
     with local.start_engine() as engine, kit.Lab.open(engine, kit.make_course(tmp_path)) as lab:
         assert lab.try_code("import os; print(os.environ.get('LMS_TOKEN'))") == "None"
-        assert lab.try_code(f"open('/proc/{os.getpid()}/environ')") == "PermissionError"
+        for process in (os.getpid(), "{os.getppid()}"):
+            for name in ("environ", "mem", "maps", "fd/1", f"root{tmp_path}/nbgrader_config.py"):
+                assert (
+                    lab.try_code(f"import os; open(f'/proc/{process}/{name}', 'rb').read(1)")
+                    == "PermissionError"
+                )
 
 
 @pytest.mark.parametrize("kind", ["tcp", "udp", "unix"])

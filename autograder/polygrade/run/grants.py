@@ -14,7 +14,9 @@ from polygrade.plan import Isolation
 SYSTEM = (
     "/bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/share /usr/local/lib /usr/local/share/fonts "
     "/etc/alternatives /etc/fonts /etc/ld.so.cache /etc/localtime /etc/mime.types /etc/os-release "
-    "/dev/zero /dev/random /dev/urandom /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu"
+    "/dev/zero /dev/random /dev/urandom "
+    # scikit-learn needs these. Landlock keeps other processes' memory, files and variables closed all the same.
+    "/proc /sys/devices/system/cpu /sys/fs/cgroup"
 )
 PREFIX_PARTS = ("bin", "lib", "lib64", "share", "pyvenv.cfg")
 

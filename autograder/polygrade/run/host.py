@@ -83,9 +83,11 @@ def _environment() -> dict[str, str]:
         "PATH": os.pathsep.join([str(Path(sys.executable).parent), os.defpath]),
         # A fork pays for every page that it touches first: use large pages, and keep those that are freed.
         "GLIBC_TUNABLES": ":".join(f"glibc.malloc.{setting}" for setting in MALLOC),
+        "JOBLIB_MULTIPROCESSING": "0",
         "LANG": "C.UTF-8",
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
         "NBGRADER_EXECUTION": "autograde",
         "PIP_NO_INDEX": "1",
         "PYTHONHASHSEED": "0",
+        "USER": "student",
     }

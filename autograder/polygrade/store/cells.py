@@ -78,8 +78,9 @@ def _retire_marks(session: Session, notebook: Any, cell: Any) -> None:
     connection, assignment = session.connection(), notebook.assignment.name
     for kind, fields in _KEPT_FIELDS.items():
         for row in session.scalars(select(kind).filter_by(cell_id=cell.id)).all():
-            if marks := {field: getattr(row, field) for field in fields if getattr(row, field) is not None}:
-                kept = read_record(connection, RETIRED, assignment, row.student.id) or {}
+            marks = {field: getattr(row, field) for field in fields if getattr(row, field) is not None}
+            kept = read_record(connection, RETIRED, assignment, row.student.id) or {}
+            if marks or kept:  # a mark that has been cleared since it last came back must stay cleared
                 kept[retired_key(kind, notebook.name, cell.name)] = marks
                 write_record(connection, RETIRED, assignment, row.student.id, kept)
             session.delete(row)
