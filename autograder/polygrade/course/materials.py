@@ -9,6 +9,7 @@ from pathlib import Path
 from nbgrader.utils import find_all_files
 from sqlalchemy import make_url
 
+import polygrade
 import polylab
 from polygrade import __version__
 from polygrade.course.folder import Course
@@ -83,6 +84,14 @@ def make_plan(course: Course, assignment: str, materials: Materials, *, isolated
         limits=_allowance(course),
         isolation=Isolation(isolated, secret=tuple(map(str, private)), readable=readable),
     )
+
+
+def own_code() -> dict[str, bytes]:
+    """The source of both packages, without the course that a wheel carries inside one of them."""
+    code: dict[str, bytes] = {}
+    for package in (Path(polygrade.__file__).parent, HELPER):
+        code |= _read(package.parent, package.rglob("*.py"))
+    return {name: data for name, data in code.items() if not name.startswith("polygrade/starter/")}
 
 
 def digest(*groups: Mapping[str, bytes]) -> str:

@@ -8,11 +8,10 @@ from concurrent.futures import CancelledError
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
 
 import polygrade
-from polygrade.course.materials import HELPER, digest
+from polygrade.course.materials import digest, own_code
 from polygrade.engine.grader import Grader, fault
 from polygrade.engine.local import cannot_isolate, start_engine
 from polygrade.errors import UserError
@@ -100,16 +99,7 @@ class Cluster:
 
 def _identity() -> str:
     """Two machines with the same identity give the same scores."""
-    packages = (Path(polygrade.__file__).parent, HELPER)
-    code = [
-        {
-            str(path.relative_to(root)): path.read_bytes()
-            for path in root.rglob("*.py")
-            if "starter" not in path.relative_to(root).parts
-        }
-        for root in packages
-    ]
-    return f"polygrade {polygrade.__version__} ({digest(*code)[:8]}) with numpy {version('numpy')}"
+    return f"polygrade {polygrade.__version__} ({digest(own_code())[:8]}) with numpy {version('numpy')}"
 
 
 def _require_fit(identity: str, isolated: bool) -> None:

@@ -7,7 +7,7 @@ from importlib.metadata import PackageNotFoundError, packages_distributions, req
 from pathlib import Path
 
 import polygrade
-from polygrade.course.materials import HELPER
+from polygrade.course.materials import own_code
 from polygrade.folders import write_zip
 from polygrade.plan import Isolation, Plan
 from polygrade.python_code import imported_modules
@@ -29,11 +29,7 @@ def write_bundle(plan: Plan, path: Path, *, memory_mb: int, visibility: str) -> 
     files["plan.pickle"] = pickle.dumps(
         {"version": polygrade.__version__, "plan": plan, "visibility": visibility}
     )
-    for package in (Path(polygrade.__file__).parent, HELPER):
-        for source in package.rglob("*.py"):
-            name = source.relative_to(package.parent)
-            if "starter" not in name.parts:
-                files[f"lib/{name.as_posix()}"] = source.read_bytes()
+    files |= {f"lib/{name}": data for name, data in own_code().items()}
     write_zip(path, files)
 
 

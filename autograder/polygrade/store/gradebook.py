@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from typing import Any
 
 from alembic.script import ScriptDirectory
 from nbgrader import api, dbutil
 from sqlalchemy import JSON, Column, Integer, MetaData, String, Table, create_engine, event, inspect
-from sqlalchemy.engine import Connection, Engine
+from sqlalchemy.engine import Connection, Engine, Row
 from sqlalchemy.exc import DatabaseError
 
 from polygrade.course.folder import Course
@@ -76,6 +77,13 @@ def write_record(connection: Connection, table: Table, assignment: str, student:
     key = {"assignment": assignment, "student": student}
     connection.execute(table.delete().filter_by(**key))
     connection.execute(table.insert(), {**key, "version": FORMAT_VERSION, "record": record})
+
+
+def extended_due_date(assignment: Row, submission: Row | None) -> datetime | None:
+    """nbgrader's due date, with any extension that it granted this submission."""
+    if assignment.duedate and submission and submission.extension:
+        return assignment.duedate + submission.extension
+    return assignment.duedate
 
 
 def _begin_as_writer(connection: Connection) -> None:

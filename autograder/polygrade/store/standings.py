@@ -14,7 +14,7 @@ from polygrade.course.folder import Course
 from polygrade.course.materials import read_materials
 from polygrade.errors import UserError
 from polygrade.records import Mark, Note, Outcome, Standing, Status, worst_status
-from polygrade.store.gradebook import connect
+from polygrade.store.gradebook import connect, extended_due_date
 from polygrade.store.progress import current_records, is_graded
 
 _Submission, _Copy = api.SubmittedAssignment.__table__.c, api.SubmittedNotebook.__table__.c
@@ -74,11 +74,6 @@ def load_standings(
         ]
         notes = [Note(Status(status), text) for status, text in record["notes"]] + _marking_notes(marks)
         person, submission = people.get(student), submissions.get(student)
-        due = (
-            found.duedate + submission.extension
-            if submission and submission.extension and found.duedate
-            else found.duedate
-        )
         standings.append(
             Standing(
                 student,
@@ -90,7 +85,7 @@ def load_standings(
                 marks=marks,
                 comments=comments[student],
                 submitted_at=_in_utc(submission.timestamp if submission else None),
-                due_at=_in_utc(due),
+                due_at=_in_utc(extended_due_date(found, submission)),
                 penalty=(submission.penalty or 0.0) if submission else 0.0,
             )
         )

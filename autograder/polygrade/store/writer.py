@@ -16,7 +16,7 @@ from polygrade.plan import Plan
 from polygrade.records import Note, Status
 from polygrade.score.results import Result, Score
 from polygrade.store.cells import retired_key, sync_assignment
-from polygrade.store.gradebook import RESULTS, RETIRED, read_record, write_record
+from polygrade.store.gradebook import RESULTS, RETIRED, extended_due_date, read_record, write_record
 
 NO_RESPONSE = "No response."  # nbgrader's comment on a blank answer
 
@@ -121,8 +121,7 @@ class Writer:
         self, connection: Connection, submission: Row, copy: Row, timestamp: datetime | None
     ) -> None:
         """nbgrader's own penalty, for a course that set one."""
-        penalty, due = None, self._assignment.duedate
-        due = due + submission.extension if due and submission.extension else due
+        penalty, due = None, extended_due_date(self._assignment, submission)
         if due and timestamp and timestamp > due:
             score = (
                 connection.scalar(select(func.sum(api.Grade.score)).filter(api.Grade.notebook_id == copy.id))
