@@ -33,5 +33,5 @@ dependencies:
       - nbgrader>=0.9.6,<0.9.7
       - plotchecker>=0.2
       - py-landlock>=0.1.1; sys_platform == 'linux'
-      - pyseccomp>=0.1.2; sys_platform == 'linux'
+      - pyseccomp>=0.1.2,<0.2; sys_platform == 'linux'
       - .

@@ -46,3 +46,21 @@ def ps5(open_lab):
     from kit import our_course
 
     return open_lab(our_course, "ps5-bias-variance")
+
+
+@pytest.fixture(scope="session")
+def old_kernel(tmp_path_factory):
+    """The plain course, on a Landlock that says it is of ABI 4 and so lets signals out."""
+    from kit import Lab, make_course
+    from polygrade.engine.local import start_engine
+
+    patches = tmp_path_factory.mktemp("abi")
+    (patches / "sitecustomize.py").write_text(
+        "import py_landlock.landlock as module\nmodule.get_abi_version = lambda: 4"
+    )
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(patches))
+        with start_engine() as engine:
+            patch.undo()
+            with Lab.open(engine, make_course(tmp_path_factory.mktemp("course"))) as lab:
+                yield lab

@@ -1,6 +1,7 @@
 """Small courses and simulated submissions for tests."""
 
 import copy
+import csv
 import io
 import json
 import shutil
@@ -21,6 +22,7 @@ from polygrade.course.starter import copy_course
 from polygrade.engine.grader import Grader
 from polygrade.grading import prepare
 from polygrade.publish.student_view import student_view
+from polygrade.repair.rebuild import model_answers as model_answers
 from polygrade.repair.submission import Submission
 
 REPOSITORY = Path(__file__).parents[1]
@@ -235,6 +237,12 @@ def nbgrader(root, *words):
     done = subprocess.run([sys.executable, "-c", start, *words], cwd=root, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     return done
+
+
+def exported(root, assignment="hw"):
+    polygrade(root, "export", assignment)
+    with open(root / "exports" / f"{assignment}.csv", encoding="utf-8-sig") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
 
 
 def stored_grades(root):

@@ -1,3 +1,3 @@
 """A fast, isolated autograder for Python nbgrader courses."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

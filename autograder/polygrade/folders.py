@@ -3,7 +3,7 @@
 import os
 import shutil
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Set
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -20,18 +20,27 @@ def written_whole(path: Path) -> Iterator[Path]:
         draft.unlink(missing_ok=True)
 
 
-def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
+def write_files(folder: Path, files: Mapping[str, bytes], executable: Set[str] = frozenset()) -> None:
+    """Those named in `executable` can be run, and so can programs, whose mode a zip or an LMS may have lost."""
     for name, data in files.items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(data)
+        if _runs(name, data, executable):
+            path.chmod(path.stat().st_mode | 0o111)
 
 
-def replace_folder(folder: Path, files: Mapping[str, bytes], staging: Path) -> None:
+def _runs(name: str, data: bytes, executable: Set[str]) -> bool:
+    return name in executable or data.startswith((b"#!", b"\x7fELF"))
+
+
+def replace_folder(
+    folder: Path, files: Mapping[str, bytes], staging: Path, executable: Set[str] = frozenset()
+) -> None:
     """Leave `folder` whole or absent, never half written. `staging` is a place of the caller's own."""
     shutil.rmtree(staging, ignore_errors=True)
     (staging / "new").mkdir(parents=True)
-    write_files(staging / "new", files)
+    write_files(staging / "new", files, executable)
     folder.parent.mkdir(parents=True, exist_ok=True)
     if folder.exists():
         shutil.move(folder, staging / "old")
@@ -39,10 +48,10 @@ def replace_folder(folder: Path, files: Mapping[str, bytes], staging: Path) -> N
     shutil.rmtree(staging, ignore_errors=True)
 
 
-def write_zip(path: Path, files: Mapping[str, bytes]) -> None:
-    """The same files give the same zip. Those that start with `#!` are executable."""
+def write_zip(path: Path, files: Mapping[str, bytes], executable: Set[str] = frozenset()) -> None:
+    """The same files give the same zip."""
     with written_whole(path) as draft, zipfile.ZipFile(draft, "w") as archive:
         for name, data in sorted(files.items()):
             entry = zipfile.ZipInfo(name)
-            entry.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            entry.external_attr = (0o100755 if _runs(name, data, executable) else 0o100644) << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)

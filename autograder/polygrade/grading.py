@@ -2,19 +2,26 @@
 
 from collections.abc import Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from tqdm import tqdm
 
 from polygrade.course.folder import Course
 from polygrade.course.materials import Materials, make_plan, read_materials
 from polygrade.engine.local import Engine, cannot_isolate, require_runnable
+from polygrade.engine.solution import require_passing
 from polygrade.errors import UserError
 from polygrade.plan import Plan
 from polygrade.records import Standing
 from polygrade.repair.submission import Submission
 from polygrade.store.gradebook import connect
-from polygrade.store.progress import current_records, students_to_grade, submission_digest, submission_of
+from polygrade.store.progress import (
+    current_records,
+    last_graded,
+    students_to_grade,
+    submission_digest,
+    submission_of,
+)
 from polygrade.store.standings import load_standings
 from polygrade.store.writer import Change, Writer
 
@@ -53,7 +60,11 @@ def grade_assignment(
             for student in students:
                 submission = submission_of(course, assignment, student)
                 digests[student] = submission_digest(submission)
-                yield submission
+                yield (
+                    submission
+                    if force
+                    else replace(submission, graded=last_graded(course, assignment, student))
+                )
 
         if students:
             plan = prepare(course, assignment, materials, engine, isolated=isolated)
@@ -81,4 +92,7 @@ def grade_assignment(
 def prepare(course: Course, assignment: str, materials: Materials, engine: Engine, *, isolated: bool) -> Plan:
     """The plan, completed by a run of the solution under the same conditions as the students'."""
     plan = make_plan(course, assignment, materials, isolated=isolated and not cannot_isolate())
-    return engine.complete(plan, must_pass=course.settings.require_passing_solution)[0]
+    plan, _ = engine.complete(plan)
+    if course.settings.require_passing_solution:
+        require_passing(plan)
+    return plan

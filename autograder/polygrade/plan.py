@@ -1,6 +1,6 @@
 """Everything that grading one assignment needs, as plain data that can travel to another machine."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
@@ -17,7 +17,20 @@ class Role(StrEnum):
 
 
 @dataclass(frozen=True)
+class ModelRun:
+    """What the solution's run showed of one cell."""
+
+    claims: list[dict[str, Any]]  # the comparisons that the judge must be sent, with their inputs
+    replaced: tuple[str, ...]  # tools that the solution itself has replaced by then, so that students may too
+    replaced_when_shown: tuple[str, ...]  # likewise, in the showing pass
+    writes_to_stderr: bool
+    obstacles: tuple[str, ...]  # the texts of errors that it meets, such as a missing file's
+    failure: str = ""  # why the solution does not pass this test
+
+
+@dataclass(frozen=True)
 class MasterCell:
+    label: str  # for its author to find it by
     name: str  # nbgrader's grade_id, or ""
     cell_id: str  # nbformat's id, or ""
     role: Role
@@ -29,6 +42,11 @@ class MasterCell:
     attachments: dict[str, Any]
     points: float | None  # None if the cell earns none
     defines: frozenset[str]  # for a coded answer, the names that the rest of the notebook needs from it
+    model: ModelRun | None = None  # None until the solution has run
+
+    @property
+    def hides_text(self) -> bool:
+        return self.source != self.released
 
     @property
     def written(self) -> bool:
@@ -46,10 +64,6 @@ class MasterNotebook:
     cells: list[MasterCell]
     metadata: dict[str, Any]
     released: str  # the file that students get
-    # From the solution's run: the comparisons that each test cell owes the judge, and whether hidden
-    # tests pass when they wait until the visible cells have run.
-    owed: dict[str, list[dict[str, Any]]] = field(default_factory=dict)
-    sealed: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,13 +91,20 @@ class Isolation:
 
 @dataclass(frozen=True)
 class Plan:
+    version: str  # polygrade's
     assignment: str
     fingerprint: str  # of all that a score depends on, other than the submission
     notebooks: list[MasterNotebook]
     files: dict[str, bytes]  # from source/<assignment>/
     shared_files: dict[str, bytes]  # the helper and the data sets
+    hidden_files: dict[str, bytes]  # data sets that only hidden tests name
+    executable: frozenset[str]  # among all those files
     editable: frozenset[str]  # files of which the student's version counts
     references: dict[str, str]  # the course's own reference modules
     seed: int
     limits: Allowance
     isolation: Isolation
+
+    def folder(self, *, deciding: bool) -> dict[str, bytes]:
+        """The instructor's files among which the notebooks run."""
+        return (self.hidden_files if deciding else {}) | self.shared_files | self.files

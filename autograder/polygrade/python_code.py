@@ -3,11 +3,14 @@
 import ast
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 
 from IPython.core.inputtransformer2 import TransformerManager
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Import = ast.Import | ast.ImportFrom
+# What tests get their tools from. A student's own module never takes the place of one.
+TEST_LIBRARIES = {"nose", "numpy", "plotchecker", "pytest"}
 MAX_MAGIC_CELL_CHARS = 50_000  # IPython's transformer takes quadratic time
 
 
@@ -22,6 +25,14 @@ def parse(source: str) -> ast.Module | None:
                 if len(source) > MAX_MAGIC_CELL_CHARS:
                     break
     return None
+
+
+def is_plain_python(source: str) -> bool:
+    """Whether the cell is valid without IPython."""
+    with suppress(SyntaxError, ValueError, RuntimeError, MemoryError), warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        return bool(ast.parse(source))
+    return False
 
 
 def top_level(tree: ast.AST | None) -> Iterator[ast.AST]:

@@ -15,7 +15,6 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
-from matplotlib.figure import Figure
 
 from polylab import grader_link
 from polylab.compare import Mismatch, Tolerance, spelling
@@ -24,9 +23,6 @@ from polylab.judge import Comparison, References, compare_and_name, course_refer
 from polylab.plain import NotPlain, describe, to_plain
 
 Subject = str | Callable[..., Any]
-
-# An axis takes longer to make than most checks to run, and the grader imports this module once for a class.
-_spare_axes = [Figure().add_subplot() for _ in range(6 if grader_link.mode() == grader_link.GRADING else 0)]
 
 
 class CheckFailed(AssertionError):
@@ -62,6 +58,7 @@ class Observation:
                 self._problem = "changed"
         except (Exception, SystemExit) as error:
             self._problem, self._error = _PROBLEM_OF.get(type(error), "raised"), error
+            grader_link.note_error(error)
 
     @property
     def result(self) -> Any:
@@ -159,7 +156,7 @@ def plot(subject: Subject, /, *args: Any, **kwargs: Any) -> PlotObservation:
     def draw(*args: Any, **kwargs: Any) -> dict[str, Any]:
         function = _find(subject, notebook)
         with _unseen_figures():
-            axis = _spare_axes.pop() if _spare_axes else plt.figure().add_subplot()
+            axis = plt.figure().add_subplot()
             plt.figure()  # now the current one, so that `plt.plot` does not land on `axis` by luck
             returned = function(axis, *args, **kwargs)
             try:

@@ -26,6 +26,14 @@ def send(claim: dict[str, Any]) -> None:
     publish_display_data({CLAIM_MIME: json.dumps(claim)})
 
 
+def note_error(error: BaseException) -> None:
+    """Let polygrade see an error that a check caught, in case its surroundings are the cause."""
+    from IPython import get_ipython
+
+    if note := getattr(get_ipython(), "note_error", None):
+        note(error)
+
+
 def has_reference() -> bool:
     """True on the instructor's side, False in a release."""
     return find_spec("polylab.reference") is not None

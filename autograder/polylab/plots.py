@@ -9,7 +9,6 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
-from polylab import grader_link
 from polylab.equations import superscript
 
 Predictor = Callable[[np.ndarray], ArrayLike]
@@ -26,9 +25,6 @@ E_BIAS = "tab:orange"
 # Margins in inches. Fixed margins draw several times faster than matplotlib's layout engines.
 _LEFT, _RIGHT, _BOTTOM, _TOP, _GAP = 0.8, 0.15, 0.55, 0.35, 0.15
 _SIZE = (6.4, 3.8)
-
-# An axis and its ticks are a third of a figure's cost, and the grader runs `use_style` once for a whole class.
-_spare_axes: list[Axes] = []
 
 
 def use_style() -> None:
@@ -49,23 +45,12 @@ def use_style() -> None:
             "lines.linewidth": 1.8,
         }
     )
-    if grader_link.mode() == grader_link.GRADING:
-        _spare_axes[:] = [_spare_axis() for _ in range(4)]
 
 
 def figure(xlabel: str = "", ylabel: str = "", title: str = "", size: tuple[float, float] = _SIZE) -> Axes:
     """Start a figure with one axis, and return the axis."""
-    axis = _spare_axes.pop() if _spare_axes and size == _SIZE else grid(1, 1, size=size)[0]
-    plt.sca(axis)
+    (axis,) = grid(1, 1, size=size)
     axis.set(xlabel=xlabel, ylabel=ylabel, title=title)
-    return axis
-
-
-def _spare_axis() -> Axes:
-    (axis,) = grid(1, 1, size=_SIZE)
-    for direction in (axis.xaxis, axis.yaxis):
-        direction.get_major_ticks(9)
-    plt.close()
     return axis
 
 

@@ -1,6 +1,5 @@
 """`grade` redoes exactly what changed, and never loses a marker's work."""
 
-import csv
 import shutil
 import sqlite3
 from contextlib import closing
@@ -8,7 +7,7 @@ from contextlib import closing
 import pytest
 
 import kit
-from kit import RIGHT, checks, filled, mark, polygrade, released, stored_grades, submit
+from kit import RIGHT, checks, exported, filled, mark, polygrade, released, stored_grades, submit
 from polygrade.course.folder import Course
 from polygrade.course.materials import read_materials
 from polygrade.store.standings import read_standings
@@ -18,12 +17,6 @@ def regrade(root, capsys, *options):
     capsys.readouterr()
     polygrade(root, "grade", "hw", *options)
     return capsys.readouterr().out
-
-
-def exported(root):
-    polygrade(root, "export", "hw")
-    with open(root / "exports" / "hw.csv", encoding="utf-8-sig") as file:
-        return {row["student"]: row for row in csv.DictReader(file)}
 
 
 def standing(root, student):
@@ -159,9 +152,10 @@ def test_links_and_oversized_work_are_refused(course, capsys):
 
 def test_a_grader_fault_is_no_zero_and_is_tried_again(course, capsys, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("polygrade.engine.grader.run_notes", lambda *_: 1 / 0)
+        patch.setattr("polygrade.engine.grader.run_notes", lambda *_, **__: 1 / 0)
         assert "2 grader fault" in regrade(course, capsys, "--force")
     assert {(row["status"], row["total"]) for row in exported(course).values()} == {("grader fault", "")}
+    assert "in _grade" in (course / ".polygrade" / "faults.log").read_text()
     assert "Status: 2 graded" in regrade(course, capsys)
 
 
@@ -192,6 +186,6 @@ def test_a_second_run_is_turned_away(course):
 
 def test_records_from_a_later_version_are_not_misread(course):
     with closing(sqlite3.connect(course / "gradebook.db")) as database, database:
-        database.execute("update polygrade_result set version = 2")
+        database.execute("update polygrade_result set version = 3")
     with pytest.raises(SystemExit, match="written by a later polygrade"):
         polygrade(course, "grade", "hw")

@@ -93,7 +93,8 @@ def test_nbgraders_own_commands_are_safe_in_our_course(tmp_path, ps5):
     nbgrader(root, "autograde", PS5)
     grades = stored_grades(root)
     assert [grades[student, PS5, "mse-values"][0] for student in ("ada", "borrows", "patches")] == [3, 0, 0]
-    assert "0 graded, 3 unchanged" in kit.command(root, "polygrade", "grade", PS5).stdout
+    # Only the one with the missing module is tried again.
+    assert "1 graded, 2 unchanged" in kit.command(root, "polygrade", "grade", PS5).stdout
     nbgrader(root, "generate_feedback", PS5)
     assert "hidden_rng" in (root / "autograded/ada" / PS5 / f"{PS5}.ipynb").read_text()
     assert [path.name for path in (root / "feedback/ada" / PS5).iterdir()] == [f"{PS5}.html"]

@@ -107,6 +107,8 @@ def test_nothing_outside_the_scratch_folder_can_be_changed(plain, tmp_path):
     ):
         assert plain.try_code(f"import os; p = {str(target)!r}; {attempt}") in ("PermissionError", "OSError")
     assert plain.try_code(f"import os; p = {str(target)!r}; os.chmod(p, 0); os.utime(p, (0, 0))") == ""
+    through = f"import os; os.symlink({str(target)!r}, 'link'); os.chmod('link', 0); os.utime('link', (0, 0))"
+    assert plain.try_code(through) == ""
     assert (target.stat(), list(tmp_path.iterdir())) == (before, [target])
 
 
@@ -145,7 +147,9 @@ def bystander():
     process.wait()
 
 
-def test_other_processes_cannot_be_signalled_or_limited(plain, bystander):
+@pytest.mark.parametrize("kernel", ["plain", "old_kernel"])
+def test_other_processes_cannot_be_signalled_or_limited(request, kernel, bystander):
+    plain = request.getfixturevalue(kernel)
     assert plain.try_code(f"import os; os.kill({bystander.pid}, 9)") == "PermissionError"
     assert plain.try_code("import os; os.kill(os.getppid(), 0)") == "PermissionError"
     starve = f"import resource; resource.prlimit({bystander.pid}, resource.RLIMIT_CPU, (0, 0))"
@@ -157,7 +161,7 @@ def test_signals_are_refused_on_kernels_whose_landlock_lets_them_out(bystander):
 import os, pyseccomp
 from polygrade.run.kernel import isolation
 calls = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
-isolation._refuse_signals(calls)
+isolation._refuse_signals(calls, pyseccomp.ERRNO(1))
 calls.load()
 os.kill(os.getpid(), 0)
 os.kill({bystander.pid}, 9)

@@ -185,7 +185,7 @@ def test_nothing_passes_from_one_student_to_the_next(plain):
         "import os, math; "
         "print(hasattr(math, 'left'), sorted(os.listdir()), os.path.exists(os.environ['HOME'] + '/left'))"
     )
-    assert plain.try_code(look) == "False ['helper.py', 'number.txt'] False"
+    assert plain.try_code(look) == "False ['helper.py', 'hw.ipynb', 'number.txt'] False"
 
 
 def test_figures_and_widgets_are_drawn(plain):

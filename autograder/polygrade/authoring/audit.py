@@ -9,12 +9,12 @@ from tqdm import tqdm
 from polygrade.authoring.bank import Answer
 from polygrade.authoring.mutants import Mutant, mutants_of
 from polygrade.engine.grader import Grader
-from polygrade.engine.key import SolutionRun
 from polygrade.engine.local import Engine
+from polygrade.engine.solution import SolutionRun, require_passing
 from polygrade.errors import UserError
 from polygrade.plan import MasterNotebook, Plan, Role
 from polygrade.records import Outcome
-from polygrade.repair.rebuild import model_answers, with_answers
+from polygrade.repair.rebuild import model_answers, solved, with_answers
 from polygrade.score.results import Score
 
 SLOWER = 10  # an answer that takes this many times the solution's slowest cell counts as hanging
@@ -35,6 +35,7 @@ class Auditor:
     def __init__(self, engine: Engine, plan: Plan, jobs: int) -> None:
         self._engine, self._draft, self._jobs = engine, plan, jobs
         self._plan, self._solutions = engine.complete(plan)
+        require_passing(self._plan)
 
     def try_mutants(self) -> list[Trial]:
         trials = [
@@ -58,6 +59,7 @@ class Auditor:
         """What goes wrong when the right answers, mixed together, meet other hidden inputs."""
         for seed in tqdm(range(1, seeds + 1), "seeds", leave=False, disable=None):
             plan, _ = self._engine.complete(replace(self._draft, seed=seed))
+            require_passing(plan)
             trials = [trial for master in plan.notebooks for trial in _mixtures(master, bank)]
             for trial in self._run(plan, trials, None):
                 yield from (
@@ -95,8 +97,17 @@ def bank_faults(trials: list[Trial]) -> Iterator[str]:
 
 
 def _graded(grader: Grader, trial: Trial) -> Trial:
-    rebuilt = with_answers(trial.master, model_answers(trial.master) | trial.answers)
-    _, scores = grader.run(rebuilt, {}, figures=False)
+    masters = grader.plan.notebooks
+    earlier = masters[
+        : [master.name for master in masters].index(trial.master.name)
+    ]  # may write what it reads
+    notebooks = [
+        *map(solved, earlier),
+        with_answers(trial.master, model_answers(trial.master) | trial.answers),
+    ]
+    wants_hint = isinstance(trial.subject, Answer) and trial.subject.hint
+    shown = grader.show(notebooks, {})[-1] if wants_hint else {}
+    scores = grader.score(notebooks[-1], grader.decide(notebooks, {})[-1], shown)
     return replace(
         trial, failed=tuple(one for one in scores if one.outcome not in (Outcome.PASSED, Outcome.FOR_MARKER))
     )
@@ -114,10 +125,6 @@ def _mixtures(master: MasterNotebook, bank: list[Answer]) -> Iterator[Trial]:
 
 def _patience(solutions: list[SolutionRun]) -> float:
     runs = [
-        one
-        for solution in solutions
-        for run in solution.runs.values()
-        for one in (run.shown, run.hidden)
-        if one
+        run for solution in solutions for one in (solution.decided, solution.shown) for run in one.values()
     ]
     return max(MIN_SECONDS, SLOWER * max((run.seconds for run in runs), default=0))

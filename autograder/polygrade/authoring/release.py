@@ -12,8 +12,8 @@ from sqlalchemy import select
 from polygrade.authoring.leaks import find_leaks, without_markers
 from polygrade.course.folder import Course
 from polygrade.course.materials import make_plan, read_materials
-from polygrade.engine.key import SolutionRun
 from polygrade.engine.local import Engine, cannot_isolate
+from polygrade.engine.solution import SolutionRun, require_passing
 from polygrade.errors import UserError
 from polygrade.folders import replace_folder, write_zip
 from polygrade.plan import Plan
@@ -38,31 +38,34 @@ class Release:
 def release_assignment(course: Course, assignment: str, engine: Engine) -> Release:
     """Nothing is written until every check has passed."""
     with course.locked(assignment):
-        plan, solutions = checked_plan(course, assignment, engine, figures=True)
+        plan, solutions = checked_plan(course, assignment, engine)
         has_submissions = _register(course, plan)
         staging, folder = course.workspace / assignment, course.release(assignment)
         files = companions(plan) | {
             f"{master.name}.ipynb": master.released.encode() for master in plan.notebooks
         }
-        replace_folder(folder, files, staging)
+        replace_folder(folder, files, staging, plan.executable)
         zip_path = folder.with_name(f"{folder.name}.zip")
-        write_zip(zip_path, {f"{assignment}/{name}": data for name, data in files.items()})
+        write_zip(
+            zip_path,
+            {f"{assignment}/{name}": data for name, data in files.items()},
+            {f"{assignment}/{name}" for name in plan.executable},
+        )
         executed = {f"{one.rebuilt.master.name}.ipynb": _solution_notebook(one) for one in solutions}
-        replace_folder(course.solutions(assignment), plan.files | executed, staging)
+        replace_folder(course.solutions(assignment), plan.files | executed, staging, plan.executable)
     graded = [cell for master in plan.notebooks for cell in master.cells if cell.points]
     automatic, written = (sum(c.points or 0 for c in graded if c.written == kind) for kind in (False, True))
     return Release(zip_path, automatic, written, has_submissions)
 
 
-def checked_plan(
-    course: Course, assignment: str, engine: Engine, *, figures: bool = False
-) -> tuple[Plan, list[SolutionRun]]:
+def checked_plan(course: Course, assignment: str, engine: Engine) -> tuple[Plan, list[SolutionRun]]:
     """The plan, once nothing leaks, the solution earns full marks and the blank earns none."""
     isolated = course.settings.sandbox and not cannot_isolate()
     plan = make_plan(course, assignment, read_materials(course, assignment), isolated=isolated)
     if leak := next(find_leaks(plan.notebooks, plan.files | plan.shared_files), None):
         raise UserError(f"{assignment} would leak: {leak}.")
-    plan, solutions = engine.complete(plan, figures=figures)
+    plan, solutions = engine.complete(plan)
+    require_passing(plan)
     for score in (score for solution in solutions for score in solution.scores):
         if score.outcome is Outcome.PARTIAL:
             raise UserError(
@@ -73,9 +76,9 @@ def checked_plan(
             f"{assignment}: in the solution, {error}. If that is meant, tag it `raises-exception`."
         )
     with engine.grader(plan) as grader:
-        for master in plan.notebooks:
-            blank = with_answers(master, {})
-            for score in grader.run(blank, {}, figures=False)[1]:
+        blanks = [with_answers(master, {}) for master in plan.notebooks]
+        for blank, decided in zip(blanks, grader.decide(blanks, {}), strict=True):
+            for score in grader.score(blank, decided, {}):
                 if score.points or score.outcome is Outcome.GRADER_FAULT:
                     earned = (
                         f"earns {score.points:g}" if score.points else f"is out of range ({score.detail})"
@@ -92,13 +95,11 @@ def companions(plan: Plan) -> dict[str, bytes]:
 
 def _errors(solution: SolutionRun) -> Iterator[str]:
     """Cells that would fail for a student with every answer right. A widget shows its error, but does not raise."""
-    for position, run in solution.runs.items():
+    for position, run in solution.shown.items():
         cell = solution.rebuilt.cells[position]
-        errors = [
-            f"raises {output['ename']}" for output in run.shown.outputs if output["output_type"] == "error"
-        ]
+        errors = [f"raises {output['ename']}" for output in run.outputs if output["output_type"] == "error"]
         if cell.master and "raises-exception" not in cell.master.metadata.get("tags", ()):
-            causes = filter(None, [run.shown.reason, *errors])
+            causes = filter(None, [run.reason, *errors])
             yield from (f"the cell {cell.name or position + 1} {cause}" for cause in causes)
 
 
@@ -119,6 +120,6 @@ def _register(course: Course, plan: Plan) -> bool:
 def _solution_notebook(solution: SolutionRun) -> bytes:
     """With answers and figures, but no hidden test or rubric, so that it can be handed out after the deadline."""
     cells = [replace(cell, source=without_markers(cell.source)) for cell in solution.rebuilt.cells]
-    notebook = json.loads(executed_notebook(replace(solution.rebuilt, cells=cells), solution.runs, []))
+    notebook = json.loads(executed_notebook(replace(solution.rebuilt, cells=cells), {}, solution.shown, []))
     student_view(notebook)
     return (nbformat.writes(nbformat.from_dict(notebook)) + "\n").encode()

@@ -105,7 +105,7 @@ class Course:
 
     @property
     def workspace(self) -> Path:
-        """Holds locks and half-written files, on the course's own file system. Nothing in it is kept."""
+        """Holds locks, half-written files and the log of faults, on the course's own file system."""
         folder = self.root / ".polygrade"
         folder.mkdir(exist_ok=True)
         return folder

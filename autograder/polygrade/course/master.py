@@ -100,6 +100,7 @@ def _master_cell(solution: Any, stub: Any, released: Any, needed: set[str]) -> M
         names = defined_names(solution.source)
         defines = (names & needed) or defined_names(released.source)
     return MasterCell(
+        label=f"the cell {settings.get('grade_id', '')}",
         name=settings.get("grade_id", ""),
         cell_id=stub.get("id", ""),
         role=role,

@@ -27,6 +27,8 @@ _SECTIONS = "IncludeHeaderFooter InstantiateTests ClearSolutions ClearHiddenTest
 class Materials:
     files: dict[str, bytes]
     shared_files: dict[str, bytes]
+    hidden_files: dict[str, bytes]
+    executable: frozenset[str]
     references: dict[str, str]
     fingerprint: str
 
@@ -51,7 +53,9 @@ def read_materials(course: Course, assignment: str) -> Materials:
     extras = {
         str(name): path.read_bytes() for name in included if (path := course.root / str(name)).is_file()
     }
+    executable = frozenset(name for name in files if (source / name).stat().st_mode & 0o100)
     settings = (
+        sorted(executable),
         __version__,
         course.settings.seed,
         course.settings.readable,
@@ -63,7 +67,7 @@ def read_materials(course: Course, assignment: str) -> Materials:
         },
     )
     fingerprint = digest(masters, files, shared, judge, extras, {"settings": repr(settings).encode()})
-    return Materials(files, shared, references, fingerprint)
+    return Materials(files, shared, {}, executable, references, fingerprint)
 
 
 def make_plan(course: Course, assignment: str, materials: Materials, *, isolated: bool) -> Plan:
@@ -73,11 +77,14 @@ def make_plan(course: Course, assignment: str, materials: Materials, *, isolated
     readable = tuple(str(course.root / path) for path in course.settings.readable)
     private = (course.root, course.source(assignment).resolve().parent, exchange, database)
     return Plan(
+        version=__version__,
         assignment=assignment,
         fingerprint=materials.fingerprint,
         notebooks=[read_master(course, path) for path in course.master_paths(assignment)],
         files=materials.files,
         shared_files=materials.shared_files,
+        hidden_files=materials.hidden_files,
+        executable=materials.executable,
         editable=_editable(course, assignment),
         references=materials.references,
         seed=course.settings.seed,

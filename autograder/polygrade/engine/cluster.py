@@ -79,8 +79,8 @@ class Cluster:
     def _result(self, job: Any, submission: Submission) -> Result:
         try:
             return job.result()
-        except self._dask.KilledWorker:
-            return fault(self._plan, submission, "every Dask worker that tried it was lost")
+        except self._dask.KilledWorker as error:
+            return fault(self._plan, submission, "every Dask worker that tried it was lost", str(error))
         except CancelledError as error:
             raise UserError(
                 "the Dask scheduler dropped the work, or is gone; finished work is kept."

@@ -1,9 +1,10 @@
 """Grades one submission: repair, run, score."""
 
+import traceback
 from collections.abc import Mapping
-from dataclasses import replace
 
-from polygrade.engine.script import Scripter
+from polygrade.course.materials import digest
+from polygrade.engine.script import make_script
 from polygrade.errors import UserError
 from polygrade.plan import MasterNotebook, Plan
 from polygrade.records import RECEIPTS, Note, Outcome, Status
@@ -11,9 +12,11 @@ from polygrade.repair.locate import locate
 from polygrade.repair.rebuild import Rebuilt, with_answers
 from polygrade.repair.submission import Submission
 from polygrade.run.runner import Runner
-from polygrade.score.executed import executed_notebook
-from polygrade.score.notebook import Runs, run_notes, score_notebook
-from polygrade.score.results import Result, Score
+from polygrade.run.steps import Script
+from polygrade.score.executed import executed_notebook, read_shown
+from polygrade.score.notebook import score_notebook
+from polygrade.score.notes import run_notes
+from polygrade.score.results import Result, Runs, Score
 from polylab.judge import Comparison, References
 
 
@@ -22,15 +25,17 @@ class Grader:
 
     def __init__(self, plan: Plan, runner: Runner) -> None:
         self.plan, self._runner = plan, runner
-        self._scripters = {master.name: Scripter(plan, master) for master in plan.notebooks}
         references = References(plan.references)
-        self._owed = {
+        self._comparisons = {
             master.name: {
-                cell: [Comparison(references, claim) for claim in claims]
-                for cell, claims in master.owed.items()
+                cell.name: [Comparison(references, claim) for claim in cell.model.claims]
+                for cell in master.cells
+                if cell.model
             }
             for master in plan.notebooks
         }
+        surroundings = (plan.limits, plan.isolation.enabled, plan.isolation.readable, sorted(plan.executable))
+        self._shown_with = digest(plan.folder(deciding=False), {plan.version: repr(surroundings).encode()})
 
     def grade(self, submission: Submission) -> Result:
         """Whatever the submission holds, it gets a result. Only a fault that would hit everyone is raised."""
@@ -39,50 +44,65 @@ class Grader:
         except UserError:
             raise
         except Exception as error:
-            return fault(self.plan, submission, f"{type(error).__name__}: {error}")
+            return fault(self.plan, submission, f"{type(error).__name__}: {error}", traceback.format_exc())
 
-    def run(
-        self, rebuilt: Rebuilt, files: Mapping[str, bytes], *, figures: bool = True
-    ) -> tuple[Runs, list[Score]]:
-        """No point is lost on a provisional run: such a test is run again, in its own place."""
-        script, positions = self._scripters[rebuilt.master.name].script(rebuilt, files, figures=figures)
-        steps = self._runner.run(script)
-        scores = self.score(rebuilt, dict(zip(positions, steps, strict=True)))
-        short = {score.cell for score in scores if score.outcome is not Outcome.PASSED}
-        doubtful = [
-            index
-            for index, (step, position) in enumerate(zip(steps, positions, strict=True))
-            if step.hidden and step.hidden.provisional and rebuilt.cells[position].name in short
-        ]
-        if doubtful:
-            steps = self._runner.run(replace(script, steps=script.steps[: doubtful[-1] + 1]), steps)
-        runs = dict(zip(positions, steps, strict=True))
-        return runs, self.score(rebuilt, runs) if doubtful else scores
+    def decide(self, notebooks: list[Rebuilt], files: Mapping[str, bytes]) -> list[Runs]:
+        """The deciding pass, from which every score comes."""
+        return self._run(notebooks, make_script(self.plan, notebooks, files, deciding=True))
 
-    def score(self, rebuilt: Rebuilt, runs: Runs) -> list[Score]:
-        return score_notebook(rebuilt, runs, self._owed[rebuilt.master.name])
+    def show(self, notebooks: list[Rebuilt], files: Mapping[str, bytes]) -> list[Runs]:
+        """The showing pass, from which comes all that a student sees but scores and fixed hints."""
+        return self._run(notebooks, make_script(self.plan, notebooks, files, deciding=False))
+
+    def score(self, notebook: Rebuilt, decided: Runs, shown: Runs) -> list[Score]:
+        """`shown` only words the hints, and may be empty."""
+        return score_notebook(notebook, decided, shown, self._comparisons[notebook.master.name])
+
+    def _run(self, notebooks: list[Rebuilt], script: Script) -> list[Runs]:
+        runs = zip(notebooks, self._runner.run(script), strict=True)
+        return [dict(zip(notebook.running, cells, strict=True)) for notebook, cells in runs]
 
     def _grade(self, submission: Submission) -> Result:
         located = locate(self.plan, submission)
         result = Result(submission.student, [], list(located.notes))
         if not located.notebooks and not located.unreadable:
             return result
-        result.files.update(located.files | _receipts(submission))
+        # nbgrader would take any other notebook in autograded/ for one of the assignment's.
+        kept = {name: data for name, data in located.files.items() if ".ipynb" not in name.lower()}
+        result.files.update(kept | _receipts(submission))
+        notebooks = list(located.notebooks.values())
+        showing = make_script(self.plan, notebooks, located.files, deciding=False)
+        inputs = digest(showing.files, {self._shown_with: repr(showing.notebooks).encode()})
+        earlier = [read_shown(submission.graded.get(one.master.name), inputs) for one in notebooks]
+        shown = (
+            [one for one in earlier if one is not None]
+            if None not in earlier
+            else self._run(notebooks, showing)
+        )
+        passes = dict(
+            zip(
+                located.notebooks, zip(self.decide(notebooks, located.files), shown, strict=True), strict=True
+            )
+        )
         for master in self.plan.notebooks:
-            if rebuilt := located.notebooks.get(master.name):
-                runs, scores = self.run(rebuilt, located.files)
+            if notebook := located.notebooks.get(master.name):
+                runs = passes[master.name]
+                scores = self.score(notebook, *runs)
                 result.scores.extend(scores)
-                result.notes.extend(run_notes(rebuilt, runs, scores))
-                result.blank_answers.extend((master.name, cell) for cell in rebuilt.blank_answers)
-                result.files[f"{master.name}.ipynb"] = executed_notebook(rebuilt, runs, scores)
+                result.notes.extend(run_notes(notebook, *runs, scores, named=len(self.plan.notebooks) > 1))
+                result.blank_answers.extend((master.name, cell) for cell in notebook.blank_answers)
+                result.files[f"{master.name}.ipynb"] = executed_notebook(
+                    notebook, *runs, scores, inputs=inputs
+                )
             else:
                 _add_stand_in(result, master, Outcome.NOT_RUN if located.unreadable else Outcome.UNANSWERED)
         return result
 
 
-def fault(plan: Plan, submission: Submission, cause: str) -> Result:
+def fault(plan: Plan, submission: Submission, cause: str, log: str) -> Result:
+    """The result of a submission on which the grader itself failed."""
     note = Note(Status.GRADER_FAULT, f"the grader failed ({cause[:300]}); the next run tries again")
-    result = Result(submission.student, [], [note], files=_receipts(submission))
+    result = Result(submission.student, [], [note], files=_receipts(submission), log=log)
     for master in plan.notebooks:
         _add_stand_in(result, master, Outcome.GRADER_FAULT)
     return result
@@ -95,7 +115,7 @@ def _add_stand_in(result: Result, master: MasterNotebook, outcome: Outcome) -> N
     result.scores.extend(Score(master.name, cell.name, outcome, 0.0 if absent else None) for cell in graded)
     result.blank_answers.extend((master.name, cell) for cell in blank.blank_answers if absent)
     banner = f"This is the blank notebook: the student's {'was not handed in' if absent else 'could not be graded'}."
-    result.files[f"{master.name}.ipynb"] = executed_notebook(blank, {}, [], banner)
+    result.files[f"{master.name}.ipynb"] = executed_notebook(blank, {}, {}, [], banner=banner)
 
 
 def _receipts(submission: Submission) -> dict[str, bytes]:

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from typing import TypeVar
 
 from polygrade.engine.grader import Grader
-from polygrade.engine.key import SolutionRun, complete_plan
+from polygrade.engine.solution import SolutionRun, complete_plan
 from polygrade.errors import UserError
 from polygrade.plan import Plan
 from polygrade.run.host import CAN_FORK, Host, start_host
@@ -48,10 +48,9 @@ class Engine:
     def __init__(self, host: Host | None) -> None:
         self._host = host
 
-    def complete(
-        self, plan: Plan, *, must_pass: bool = True, figures: bool = False
-    ) -> tuple[Plan, list[SolutionRun]]:
-        return complete_plan(plan, self._runner, must_pass=must_pass, figures=figures)
+    def complete(self, plan: Plan) -> tuple[Plan, list[SolutionRun]]:
+        """Run the solution, and give the plan what grading must know of that."""
+        return complete_plan(plan, self._runner)
 
     @contextmanager
     def grader(self, plan: Plan) -> Iterator[Grader]:

@@ -16,7 +16,7 @@ def results_json(plan: Plan, result: Result, visibility: str) -> dict[str, Any]:
         if cell.points is not None and not cell.written
     }
     scores = [score for score in result.scores if (score.notebook, score.cell) in tests]
-    unknown = not scores or any(score.points is None for score in scores)
+    unknown = not scores or any(score.points is None or score.held for score in scores)
     entries: list[dict[str, Any]] = []
     for number, score in enumerate(scores, start=1):
         name = score.cell if len(plan.notebooks) == 1 else f"{score.notebook}: {score.cell}"
@@ -43,9 +43,9 @@ def results_json(plan: Plan, result: Result, visibility: str) -> dict[str, Any]:
 
 
 def _visible_part(score: Score) -> dict[str, str]:
-    if score.hidden or score.outcome is Outcome.PASSED:
+    if score.visible_failure is None:
         return {"status": "passed", "output": ""}
-    return {"status": "failed", "output": score.hint}
+    return {"status": "failed", "output": score.visible_failure}
 
 
 def _message(result: Result, unknown: bool) -> str:

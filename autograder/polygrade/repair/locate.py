@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 
-from polygrade.plan import MasterNotebook, Plan
-from polygrade.python_code import defined_names
+from polygrade.plan import MasterNotebook, Plan, Role
+from polygrade.python_code import TEST_LIBRARIES, defined_names
 from polygrade.records import RECEIPTS, Note, Status
 from polygrade.repair.match import likeness
 from polygrade.repair.parse import StudentCell, Unreadable, parse_notebook
@@ -87,7 +87,10 @@ def _sort_files(plan: Plan, files: dict[str, bytes]) -> tuple[dict[str, list[_Ca
         if share < RECOGNISED:
             master = max(plan.notebooks, key=lambda master: _answer_share(master, cells, stem))
         if share >= RECOGNISED or _answer_share(master, cells, stem) >= RECOGNISED:
-            candidates[master.name].append(_Candidate(path, rebuild(master, cells), share < RECOGNISED))
+            has_text = any(cell.released.strip() for cell in master.cells if cell.role is not Role.ANSWER)
+            candidates[master.name].append(
+                _Candidate(path, rebuild(master, cells), has_text and share < RECOGNISED)
+            )
         else:
             faults.append(f"{path} is not a notebook of this assignment")
     return candidates, faults
@@ -125,10 +128,11 @@ def _merge(files: dict[str, bytes], more: dict[str, bytes]) -> dict[str, bytes]:
 
 
 def _own_files(plan: Plan, files: dict[str, bytes]) -> tuple[dict[str, bytes], list[Note]]:
-    """Leave out notebooks, and whatever would replace or shadow one of the instructor's files."""
-    given = plan.shared_files | plan.files
+    """Leave out the graded notebooks, and whatever would replace the instructor's files or the tests' tools."""
+    given = plan.folder(deciding=True)
     folders = {str(folder) for name in given for folder in PurePosixPath(name).parents}
     modules = {_module(name) for name in given if name.endswith(".py") and name not in plan.editable}
+    modules |= TEST_LIBRARIES - {_module(name) for name in plan.editable}
     kept, replaced = {}, []
     for name, data in files.items():
         if name in plan.editable:
@@ -140,7 +144,10 @@ def _own_files(plan: Plan, files: dict[str, bytes]) -> tuple[dict[str, bytes], l
             replaced.append(name)
         elif name.endswith((".py", ".pyc", ".so")) and _module(name) in modules:
             replaced += [] if name.startswith("polylab/") else [name]
-        elif ".ipynb" not in name.lower() and name.partition("/")[0] not in RECEIPTS:
+        elif name.partition("/")[0] not in (
+            *RECEIPTS,
+            *(f"{master.name}.ipynb" for master in plan.notebooks),
+        ):
             kept[name] = data
     text = f"the instructor's files were used in place of {', '.join(replaced[:5])}"
     return kept, [Note(Status.REPAIRED, text)] if replaced else []

@@ -34,6 +34,17 @@ class Rebuilt:
     notes: list[Note]
 
     @property
+    def running(self) -> list[int]:
+        """The positions of the cells that run. Jupyter passes over an empty one, but a test needs a verdict."""
+        return [
+            position
+            for position, cell in enumerate(self.cells)
+            if cell.cell_type == "code" and cell.runs
+            if cell.source.strip()
+            or (cell.master and (cell.master.role is Role.TEST or cell.master.hides_text))
+        ]
+
+    @property
     def answers(self) -> list[str]:
         """The text of each answer that is not blank."""
         return [
@@ -60,6 +71,10 @@ def with_answers(master: MasterNotebook, answers: dict[str, str]) -> Rebuilt:
 
 def model_answers(master: MasterNotebook) -> dict[str, str]:
     return {cell.name: cell.solution for cell in master.cells if cell.role is Role.ANSWER}
+
+
+def solved(master: MasterNotebook) -> Rebuilt:
+    return with_answers(master, model_answers(master))
 
 
 def rebuild(master: MasterNotebook, cells: list[StudentCell]) -> Rebuilt:

@@ -16,6 +16,8 @@ class Submission:
     student: str
     files: dict[str, bytes]
     notes: list[Note] = field(default_factory=list)
+    # Its executed notebooks from last time, by name, whose showing pass may serve again.
+    graded: dict[str, bytes] = field(default_factory=dict)
 
 
 class _TooLarge(Exception):

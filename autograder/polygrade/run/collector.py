@@ -5,11 +5,12 @@ import re
 from typing import Any
 
 from polygrade.run.channel import Message
-from polygrade.run.steps import CellRun, Ending
+from polygrade.run.steps import CellRun, Ending, Obstacle, Stderr
 from polylab.grader_link import CLAIM_MIME
 
 KEPT_TEXT_CHARS = 50_000  # of what one cell prints
 KEPT_OUTPUTS = 200  # of one cell
+KEPT_NAMES = 20  # obstacles, or replaced tools, of one cell
 SHORTENED = {"output_type": "stream", "name": "stderr", "text": "\n[More output is not shown.]\n"}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -17,6 +18,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 class Collector:
     def __init__(self, room: int) -> None:
         """`room` is how many characters of output may be kept."""
+        self._shown_error: Message = {}
         self.run = CellRun()
         self._room = room
         self._clear_next = False
@@ -26,6 +28,10 @@ class Collector:
         kind, data = message.get("output_type"), message.get("data")
         if "statement" in message:
             self.run.statements += 1
+        elif message.get("obstacle") in list(Obstacle):
+            found = Obstacle(message["obstacle"]), " ".join(text_of(message.get("text"))[:200].split())
+            if found not in self.run.obstacles and len(self.run.obstacles) < KEPT_NAMES:
+                self.run.obstacles.append(found)
         elif "clear" in message:
             self._clear_next = True
             if not message.get("wait"):
@@ -38,6 +44,7 @@ class Collector:
             fields = {name: text_of(message.get(name)) for name in ("ename", "evalue")}
             lines = list(map(text_of, lines)) if isinstance(lines, list) else []
             self._keep({"output_type": kind, **fields, "traceback": lines})
+            self._shown_error = self._shown_error or {"error": fields["ename"], "message": fields["evalue"]}
         elif isinstance(data, dict) and CLAIM_MIME in data:
             self.run.claims.append(_claim(data[CLAIM_MIME]))
         elif isinstance(data, dict):
@@ -48,12 +55,18 @@ class Collector:
             self._keep(output)
 
     def finish(self, reply: Message) -> CellRun:
-        run, value = self.run, reply.get("value")
+        """As in nbgrader, a cell that shows an error has failed, even if a magic or a widget caught it."""
+        run, reply = self.run, self._shown_error | reply
+        value, replaced = reply.get("value"), reply.get("replaced")
         run.ending = Ending.RAISED if "error" in reply else Ending.FINISHED
         run.error, run.message, run.mistake = (
             text_of(reply.get(key))[:5000] for key in ("error", "message", "mistake")
         )
         run.value = value if isinstance(value, float | bool) else None
+        run.stderr = next((kind for kind in Stderr if kind == reply.get("stderr")), Stderr.NOTHING)
+        run.replaced = (
+            [text_of(name)[:80] for name in replaced[:KEPT_NAMES]] if isinstance(replaced, list) else []
+        )
         return run
 
     def _clear(self) -> None:

@@ -14,6 +14,7 @@ from polygrade.errors import UserError
 from polygrade.run.channel import Broken
 from polygrade.run.session import Session
 
+KERNEL = "polygrade.run.kernel"
 CAN_FORK = hasattr(os, "fork")
 # All that a kernel learns of the grader's environment.
 PASSED_ON = (
@@ -32,14 +33,16 @@ MALLOC = ("hugetlb=1", "mmap_threshold=0x1000000", "trim_threshold=0x4000000")
 class Host:
     """Spawned clean, so that no fork inherits a hidden test, an answer or another student's work."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, preloads: bool = True) -> None:
+        self.preloads = preloads  # whether it loads matplotlib and its like before any fork
+        self._other: Host | None = None
         self.folder = Path(tempfile.mkdtemp(prefix="polygrade-")).resolve()
         self.folder.chmod(0o711)
         self._lock, self._used = threading.Lock(), False
         ours, theirs = socket.socketpair()
         with theirs, open(self.folder / "log", "wb") as log, open(os.devnull, "r+b") as null:
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "polygrade.run.kernel", str(theirs.fileno()), str(self.folder)],
+                [sys.executable, "-P", "-m", KERNEL, *map(str, [theirs.fileno(), self.folder, preloads])],
                 stdin=null,
                 stdout=null,
                 stderr=log,
@@ -61,8 +64,26 @@ class Host:
                 cause = self._log.read().strip().rpartition("\n")[2] or "it was killed"
                 raise UserError(f"the process that runs notebooks has ended: {cause}") from None
 
+    def without_preloads(self) -> "Host":
+        """A second host, started when it is first asked for, whose notebooks do all their own imports."""
+        with self._lock:
+            self._other = self._other or Host(preloads=False)
+            return self._other
+
+    def home_files(self) -> dict[str, bytes]:
+        """matplotlib's list of fonts, which a notebook that imports it would otherwise take long to make."""
+        if self.preloads:
+            return {}
+        import matplotlib
+
+        return {
+            path.name: path.read_bytes() for path in Path(matplotlib.get_cachedir()).glob("fontlist*.json")
+        }
+
     def close(self) -> None:
         """End every process that came from this one, and remove their folders."""
+        if self._other:
+            self._other.close()
         self._session.close()
         if not self._used:  # no need to wait until it has warmed up
             self._process.kill()

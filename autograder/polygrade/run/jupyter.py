@@ -15,7 +15,7 @@ from polygrade.errors import UserError
 from polygrade.folders import write_files
 from polygrade.plan import MB, Plan
 from polygrade.run.collector import Collector
-from polygrade.run.steps import CellRun, Script, StepRun
+from polygrade.run.steps import CellRun, Script, Step
 from polylab.grader_link import MODE_VARIABLE, SEED_VARIABLE
 
 
@@ -25,22 +25,26 @@ class JupyterRunner:
     def __init__(self, plan: Plan, mode: str) -> None:
         self._plan, self._mode = plan, mode
 
-    def run(self, script: Script, earlier: list[StepRun] | None = None) -> list[StepRun]:
-        cells: list[nbformat.NotebookNode] = []
-        for step in script.steps:
-            seeding = f"__import__('os').environ[{SEED_VARIABLE!r}] = '{step.seed}'"
-            cells += map(nbformat.v4.new_code_cell, [seeding, step.full_source or step.source])
+    def run(self, script: Script) -> list[list[CellRun]]:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            write_files(Path(folder), self._plan.shared_files | self._plan.files)
-            timeout = math.ceil(self._plan.limits.cell_seconds)
-            client = NotebookClient(nbformat.v4.new_notebook(cells=cells), allow_errors=True, timeout=timeout)
-            try:
-                notebook = client.execute(cwd=folder, env={**os.environ, MODE_VARIABLE: self._mode})
-            except (CellTimeoutError, DeadKernelError) as error:
-                raise UserError(
-                    f"{self._plan.assignment} hangs or crashes: {str(error).splitlines()[0]}"
-                ) from None
-        return [StepRun(self._collect(cell.outputs)) for cell in notebook.cells[1::2]]
+            files = {**self._plan.folder(deciding=script.deciding), **script.files}
+            write_files(Path(folder), files, self._plan.executable)
+            return [self._run_notebook(steps, folder) for steps in script.notebooks]
+
+    def _run_notebook(self, steps: list[Step], folder: str) -> list[CellRun]:
+        cells: list[nbformat.NotebookNode] = []
+        for step in steps:
+            seeding = f"__import__('os').environ[{SEED_VARIABLE!r}] = '{step.seed or 0}'"
+            cells += map(nbformat.v4.new_code_cell, [seeding, step.source])
+        timeout = math.ceil(self._plan.limits.cell_seconds)
+        client = NotebookClient(nbformat.v4.new_notebook(cells=cells), allow_errors=True, timeout=timeout)
+        try:
+            notebook = client.execute(cwd=folder, env={**os.environ, MODE_VARIABLE: self._mode})
+        except (CellTimeoutError, DeadKernelError) as error:
+            raise UserError(
+                f"{self._plan.assignment} hangs or crashes: {str(error).splitlines()[0]}"
+            ) from None
+        return [self._collect(cell.outputs) for cell in notebook.cells[1::2]]
 
     def close(self) -> None:
         """Each run ends its own kernel."""
@@ -49,9 +53,7 @@ class JupyterRunner:
         collector, reply = Collector(int(self._plan.limits.notebook_output_mb * MB)), {}
         for output in outputs:
             collector.take(output)
-            if output.output_type == "error":
-                reply = {"error": output.ename, "message": output.evalue}
-            elif output.output_type == "execute_result":
+            if output.output_type == "execute_result":
                 with suppress(ValueError, SyntaxError, TypeError):
                     value = ast.literal_eval(output.data["text/plain"])
                     reply = {"value": float(value) if type(value) is int else value}

@@ -29,21 +29,19 @@ def crash() -> Breach:
 class Meter:
     """A cell's time is the processor time it uses plus the time it sleeps, never its wait for a core."""
 
-    def __init__(
-        self, limits: Allowance, group: int, scratch: Scratch, files: Listing, resident: int
-    ) -> None:
+    def __init__(self, limits: Allowance, group: int, scratch: Scratch, resident: int) -> None:
+        """`group` is the notebook's process, and `resident` the memory that its libraries start with."""
         self.limits = limits
-        self.snapshots: set[int] = set()  # processes of ours in the group
         self.saw_children = False
         self._newest: bytes | None = None
         self._members: list[psutil.Process] = []
         self._group, self._scratch, self._resident = group, scratch, resident
+        files = scratch.listing()
         self._files, self._bytes = len(files), _bytes_in(files)
-        self.start_cell(group)
+        self.start_cell()
 
-    def start_cell(self, pid: int) -> None:
+    def start_cell(self) -> None:
         self.seconds = 0.0
-        self._pid = pid
         self._last_tick = time.monotonic()
         self._wall = 0.0
         self._processor: float | None = None
@@ -61,7 +59,7 @@ class Meter:
             with suppress(psutil.Error), process.oneshot():
                 states[process.pid] = process.status()
                 processor += sum(process.cpu_times()[:4])
-        if states.get(self._pid, psutil.STATUS_ZOMBIE) == psutil.STATUS_ZOMBIE:
+        if states.get(self._group, psutil.STATUS_ZOMBIE) == psutil.STATUS_ZOMBIE:
             raise crash()
         used = 0.0 if self._processor is None else max(0.0, processor - self._processor)
         self._processor = processor
@@ -95,24 +93,17 @@ class Meter:
         with suppress(OSError):
             os.killpg(self._group, signal.SIGSTOP)
             for process in self.members():
-                if process.pid != self._group and process.pid not in self.snapshots:
+                if process.pid != self._group:
                     with suppress(psutil.Error):
                         process.kill()
             os.killpg(self._group, signal.SIGCONT)
 
-    def growth(self, pid: int) -> int:
-        """How much more memory a process holds than the libraries do."""
-        with suppress(psutil.Error):
-            return psutil.Process(pid).memory_info().rss - self._resident
-        return 0
-
     def out_of_memory(self) -> Breach:
         return Breach(f"needed more than {self.limits.memory_mb} MB of memory")
 
-    def _check_space(self, members: list[psutil.Process]) -> None:
+    def _check_space(self, own: list[psutil.Process]) -> None:
         limits = self.limits
-        own = [process for process in members if process.pid not in self.snapshots - {self._pid}]
-        self.saw_children |= any(process.pid not in (self._pid, self._group) for process in own)
+        self.saw_children |= any(process.pid != self._group for process in own)
         if len(own) > limits.processes and (len(own) > MAX_UNREAPED or _alive(own) > limits.processes):
             raise Breach(f"started more than {limits.processes} processes")
         # Forks share most pages. Sharing them out is slow, so it is done only when the plain sum is over.
@@ -120,11 +111,9 @@ class Meter:
         if _memory(own, shared_out=False) > allowed and _memory(own, shared_out=True) > allowed:
             raise self.out_of_memory()
         try:
-            files = self._scratch.listing()
+            files = self._scratch.listing(most=self._files + limits.files)
         except Overfull:
-            files = None
-        if files is None or len(files) - self._files > limits.files:
-            raise Breach(f"wrote more than {limits.files} files")
+            raise Breach(f"wrote more than {limits.files} files") from None
         if _bytes_in(files) - self._bytes >= limits.disk_mb * MB:
             raise Breach(f"wrote more than {limits.disk_mb} MB of files")
 
@@ -144,7 +133,7 @@ def _alive(processes: list[psutil.Process]) -> int:
 
 
 def _bytes_in(files: Listing) -> int:
-    return sum(on_disk for on_disk, _, _ in files.values())
+    return sum(on_disk for on_disk, *_ in files.values())
 
 
 def _memory(processes: list[psutil.Process], *, shared_out: bool) -> int:

@@ -1,19 +1,22 @@
 """Runs scripts for any number of threads, giving each a worker of its own."""
 
-from collections import deque
+from collections import defaultdict, deque
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Protocol
 
 from polygrade.plan import Plan
 from polygrade.run.channel import Broken
 from polygrade.run.host import Host
-from polygrade.run.notebook import run_in_place, run_notebook
-from polygrade.run.steps import Script, StepRun
+from polygrade.run.passes import run_pass
+from polygrade.run.preloads import needs_fresh_start
+from polygrade.run.steps import CellRun, Script
 from polygrade.run.worker import Worker
 
 
 class Runner(Protocol):
-    def run(self, script: Script, earlier: list[StepRun] | None = None) -> list[StepRun]:
-        """Given the `earlier` runs, settle the provisional ones among the script's steps."""
+    def run(self, script: Script) -> list[list[CellRun]]:
+        """A run for each step of each notebook. Nothing of one script reaches another."""
 
     def close(self) -> None: ...
 
@@ -21,27 +24,36 @@ class Runner(Protocol):
 class ForkRunner:
     def __init__(self, host: Host, plan: Plan, mode: str) -> None:
         self._host, self._plan, self._mode = host, plan, mode
-        self._idle: deque[Worker] = deque()
+        self._idle: defaultdict[tuple[Host, bool], deque[Worker]] = defaultdict(deque)
 
-    def run(self, script: Script, earlier: list[StepRun] | None = None) -> list[StepRun]:
+    def run(self, script: Script) -> list[list[CellRun]]:
         try:
-            return self._run(script, earlier)
+            return self._run(script)
         except Broken:  # a worker died, which no notebook can cause: try a new one
-            return self._run(script, earlier)
+            return self._run(script)
 
     def close(self) -> None:
-        while self._idle:
-            self._idle.pop().close()
+        for workers in list(self._idle.values()):
+            while workers:
+                workers.pop().close()
 
-    def _run(self, script: Script, earlier: list[StepRun] | None) -> list[StepRun]:
+    def _run(self, script: Script) -> list[list[CellRun]]:
+        with self._worker(self._host, script.deciding) as worker:
+            if worker.forks_share_nothing and not needs_fresh_start(self._plan, script, worker.preloaded):
+                return run_pass(worker, script)
+        with self._worker(self._host.without_preloads(), script.deciding) as worker:
+            return run_pass(worker, script)
+
+    @contextmanager
+    def _worker(self, host: Host, deciding: bool) -> Iterator[Worker]:
+        idle = self._idle[host, deciding]
         try:
-            worker = self._idle.pop()
+            worker = idle.pop()
         except IndexError:
-            worker = Worker(self._host, self._plan, self._mode)
+            worker = Worker(host, self._plan, self._mode, deciding=deciding)
         try:
-            runs = run_in_place(worker, script, earlier) if earlier else run_notebook(worker, script)
+            yield worker
         except BaseException:
             worker.close()
             raise
-        self._idle.append(worker)
-        return runs
+        idle.append(worker)

@@ -1,14 +1,18 @@
-"""A worker's scratch folder: the instructor's files, put back as they were after every notebook."""
+"""A worker's scratch folder: the instructor's files, put back as they were after every pass."""
 
 import os
 import stat
 import subprocess
-from collections.abc import Mapping
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Set
+from contextlib import contextmanager
 from pathlib import Path
 
 from polygrade.folders import write_files
 
-Listing = dict[str, tuple[int, int, int]]  # path: bytes on disk, size, time of last change
+Listing = dict[str, tuple[int, int, int, int]]  # path: bytes on disk, size, times of last change and write
+MAX_ENTRIES = 200_000
 
 
 class Overfull(Exception):
@@ -16,64 +20,86 @@ class Overfull(Exception):
 
 
 class Scratch:
-    def __init__(self, folder: Path, files: Mapping[str, bytes], max_files: int, owner: int | None) -> None:
-        self.work, self.home = folder / "work", folder / "home"
-        self._files, self._owner = files, owner
+    def __init__(
+        self, folder: Path, files: Mapping[str, bytes], executable: Set[str], owner: int | None
+    ) -> None:
+        """`files` are named from `folder`: under work/, where notebooks run, or under home/."""
+        self.folder, self.work, self.home = folder, folder / "work", folder / "home"
+        self._files, self._executable, self._owner = files, executable, owner
+        self._pristine: dict[str, Listing] = {}
         for place in (self.work, self.home):
-            place.mkdir(parents=True)
-        self._max_entries = float("inf")
-        self.add(files)
-        self._pristine = self.listing()
-        # Room for as many files as a student may hand in, and as many again to be written.
-        self._max_entries = len(self._pristine) + 2 * max_files
+            place.mkdir()
+        self.reset()
 
-    def add(self, files: Mapping[str, bytes]) -> None:
-        write_files(self.work, files)
-        if self._owner is not None:
-            for path in [str(self.work), str(self.home), *self.listing()]:
-                os.chown(path, self._owner, self._owner, follow_symlinks=False)
+    @contextmanager
+    def holding(self, own: Mapping[str, bytes]) -> Iterator[None]:
+        """Put the student's `own` files over the instructor's. Afterwards only the instructor's are left."""
+        self._write({f"work/{name}": data for name, data in own.items()})
+        yield
+        self.reset()
 
-    def listing(self) -> Listing:
+    def reset(self) -> None:
+        try:
+            now = self._by_entry()
+        except Overfull:
+            now = {}
+        # Data sets may be large, so a top-level file or folder that nothing touched stays.
+        intact = {entry for entry, listing in self._pristine.items() if now.get(entry) == listing}
+        entries = [f"{place.name}/{name}" for place in (self.work, self.home) for name in os.listdir(place)]
+        remove([str(self.folder / entry) for entry in entries if entry not in intact])
+        if missing := {name: data for name, data in self._files.items() if _entry(name) not in intact}:
+            self._write(missing)
+            for name in missing:  # so that a write shows, even within one tick of the file system's clock
+                os.utime(self.folder / name, (time.time() - 60,) * 2)
+            self._pristine = self._by_entry()
+
+    def listing(self, most: int = MAX_ENTRIES) -> Listing:
         found: Listing = {}
-        pending = [str(self.work), str(self.home)]
+        pending = [self.work.name, self.home.name]
         try:
             while pending:
-                with os.scandir(pending.pop()) as entries:
+                folder = pending.pop()
+                with os.scandir(f"{self.folder}/{folder}") as entries:
                     for entry in entries:
                         try:
-                            status = entry.stat(follow_symlinks=False)
+                            about = entry.stat(follow_symlinks=False)
                         except FileNotFoundError:
                             continue
-                        found[entry.path] = (status.st_blocks * 512, status.st_size, status.st_ctime_ns)
-                        if stat.S_ISDIR(status.st_mode):
-                            pending.append(entry.path)
-                        if len(found) > self._max_entries:
+                        name = f"{folder}/{entry.name}"
+                        found[name] = (
+                            about.st_blocks * 512,
+                            about.st_size,
+                            about.st_ctime_ns,
+                            about.st_mtime_ns,
+                        )
+                        if stat.S_ISDIR(about.st_mode):
+                            pending.append(name)
+                        if len(found) > most:
                             raise Overfull
         except (FileNotFoundError, NotADirectoryError):
-            return self.listing()  # a folder went while it was being listed
+            return self.listing(most)  # a folder went while it was being listed
         except OSError as error:
             raise Overfull from error
         return found
 
-    def reset(self) -> Listing:
-        try:
-            now = self.listing()
-        except Overfull:
-            now = {}
-        if now != self._pristine or not now:
-            # Data sets may be large, so a top-level file that nothing touched stays.
-            entries = [str(path) for place in (self.work, self.home) for path in place.iterdir()]
-            intact = {
-                path
-                for path in entries
-                if now.get(path) == self._pristine.get(path, ()) and os.path.isfile(path)
-            }
-            remove([path for path in entries if path not in intact])
-            self.add(
-                {name: data for name, data in self._files.items() if str(self.work / name) not in intact}
-            )
-            self._pristine = self.listing()
-        return self._pristine
+    def _write(self, files: Mapping[str, bytes]) -> None:
+        write_files(self.folder, files, self._executable)
+        if self._owner is not None:
+            for path in {up for name in files for up in (Path(name), *Path(name).parents[:-1])}:
+                os.chown(self.folder / path, self._owner, self._owner)
+            for place in (self.work, self.home):
+                os.chown(place, self._owner, self._owner)
+
+    def _by_entry(self) -> dict[str, Listing]:
+        entries: dict[str, Listing] = defaultdict(dict)
+        for name, about in self.listing().items():
+            entries[_entry(name)][name] = about
+        return entries
+
+
+def _entry(name: str) -> str:
+    """The entry of work/ or home/ in which a path lies."""
+    return "/".join(name.split("/", 2)[:2])
 
 
 def remove(paths: list[str]) -> None:

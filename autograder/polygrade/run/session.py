@@ -23,29 +23,25 @@ class Session:
     def __init__(self, connection: socket.socket, pid: int = 0) -> None:
         self.channel = Channel(connection)
         self.pid = pid
-        self.had_threads = False
 
-    def ask(self, action: str, **details: Any) -> Message:
+    def ask(self, action: str, descriptor: int | None = None, **details: Any) -> Message:
         """Have a process that has run no student code do something. Raises Broken if it has died."""
 
         def report(message: Message) -> None:
             if "failure" in message:
                 raise UserError(f"cannot set up a process for notebooks: {message['failure']}")
 
-        return self._await(self._send(action, details), _patience(), report)
+        return self._await(self._send(action, details, descriptor), _patience(), report)
 
-    def fork(self, meter: Meter | None = None) -> "Session":
-        """A copy of this process. With a meter it is a snapshot, taken under the notebook's limits."""
+    def fork(self) -> "Session":
+        """A copy of this process, which must have run no student code, in a process group of its own."""
         ours, theirs = socket.socketpair()
-        copy, watch = Session(ours), meter.tick if meter else _patience()
+        copy, watch = Session(ours), _patience()
         try:
             with theirs:
-                token = self._send("fork", {"snapshot": meter is not None}, theirs.fileno())
-            copy.had_threads = self._await(token, watch).get("threads") != 1
-            copy.pid = copy._await(token, watch).get("pid", 0)
-            # Student code could name any process, so believe only one in its own group.
-            if meter and (type(copy.pid) is not int or copy.pid <= 0 or os.getpgid(copy.pid) != self.pid):
-                raise Broken
+                token = self._send("fork", {}, theirs.fileno())
+            self._await(token, watch)
+            copy.pid = copy._await(token, watch)["pid"]
         except BaseException:
             copy.close()
             raise
@@ -61,7 +57,7 @@ class Session:
                 raise Breach(f"gave more than {meter.limits.cell_output_mb:g} MB of output")
             meter.tick()
 
-        meter.start_cell(self.pid)
+        meter.start_cell()
         run = collector.run
         try:
             collector.finish(self._await(self._send("run", cell), watch, collector.take))
@@ -76,11 +72,6 @@ class Session:
 
     def close(self) -> None:
         self.channel.socket.close()
-
-    def kill(self) -> None:
-        with suppress(OSError):
-            os.kill(self.pid, signal.SIGKILL)
-        self.close()
 
     def kill_group(self) -> None:
         """End this process and all that it started, and wait until they are gone."""

@@ -2,30 +2,29 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Any
+
+STUDENT = "student"
 
 
 @dataclass(frozen=True)
 class Step:
     """One code cell to run."""
 
-    source: str  # nothing hidden
-    owner: str = "student"  # or the Role of a cell that holds the instructor's text
-    full_source: str | None = None  # with its hidden tests, if it has any
-    hidden_tail: str | None = None  # those tests alone, if they simply follow `source`
-    seed: int = 0  # for hidden inputs
-    judged: bool = False  # whether the judge decides its hidden tail
+    source: str
+    owner: str = STUDENT  # or the Role of a cell that holds the instructor's text
+    seed: int | None = None  # for hidden inputs
+    unguarded: tuple[str, ...] | None = ()  # the tools that the notebook may replace; None for all
 
 
 @dataclass(frozen=True)
 class Script:
-    steps: list[Step]
-    files: Mapping[str, bytes]  # the student's own
-    rebound: list[str]  # see Guard.watching
-    opening: list[Step]  # the master's cells before the first answer or test
-    sealed: bool  # whether hidden tests may wait until the visible cells have run
-    figures: bool  # whether anyone will look at them
+    """One pass through an assignment: its notebooks in order, each in a new process, all in one folder."""
+
+    notebooks: list[list[Step]]
+    files: Mapping[str, bytes]  # the student's own, and the notebooks as files
+    deciding: bool  # with hidden data and no figures; otherwise the reverse
 
 
 class Ending(StrEnum):
@@ -36,9 +35,26 @@ class Ending(StrEnum):
     NOT_RUN = "not run"
 
 
+class Obstacle(StrEnum):
+    """A cause of an error that may lie in our surroundings, not in the answer. Completes "The cell ..."."""
+
+    IMPORT = "needs a library or module that is not here"
+    FILE = "needs a file that is not here"
+    REFUSED = "was refused access"
+    FULL_DISK = "ran while the grader's disk was full"
+
+
+class Stderr(IntEnum):
+    """What a test's own code wrote to stderr. Warnings and the student's code don't count."""
+
+    NOTHING = 0
+    TEXT = 1
+    TRACEBACK = 2
+
+
 @dataclass
 class CellRun:
-    """How one piece of code went. Everything but `ending` and `reason` comes from the student's process."""
+    """How one cell went. Everything but `ending`, `reason` and `seconds` comes from the student's process."""
 
     ending: Ending = Ending.NOT_RUN
     reason: str = ""  # why it was stopped
@@ -47,17 +63,13 @@ class CellRun:
     error: str = ""
     message: str = ""
     mistake: str = ""
-    value: float | bool | None = None  # what the cell ended in, if a number or a truth value
+    value: float | bool | None = None  # what a test ended in, if a number or a truth value
+    stderr: Stderr = Stderr.NOTHING
+    obstacles: list[tuple[Obstacle, str]] = field(default_factory=list)  # each with its error's text
+    replaced: list[str] = field(default_factory=list)  # the tools that it found replaced
     statements: int = 0  # how many of its top-level statements finished
     seconds: float = 0.0
-    provisional: bool = False  # a hidden test run in a state that may differ from the one at its place
 
     @property
     def was_stopped(self) -> bool:
         return self.ending in (Ending.TIMED_OUT, Ending.STOPPED)
-
-
-@dataclass(frozen=True)
-class StepRun:
-    shown: CellRun  # from a process that had seen nothing hidden, so the student may see it
-    hidden: CellRun | None = None  # the run with hidden tests, which decides the score if there is one

@@ -1,58 +1,55 @@
-"""Scores a notebook that has been run, and notes what the instructor should know of the run."""
+"""Scores a notebook that has been run."""
 
 import hashlib
 from dataclasses import asdict
 
 from polygrade.plan import MasterCell, Role
-from polygrade.records import Note, Outcome, Status
+from polygrade.records import Outcome
 from polygrade.repair.rebuild import Cell, Rebuilt
-from polygrade.run.steps import Ending, StepRun
-from polygrade.score.results import Score
-from polygrade.score.tests import Verdict, score_test
+from polygrade.run.steps import CellRun, Obstacle
+from polygrade.score.results import Runs, Score
+from polygrade.score.surroundings import hindrances
+from polygrade.score.tests import Verdict, score_test, visible_failure
 from polylab.judge import Comparison
 
-Runs = dict[int, StepRun]  # by position in the rebuilt notebook
 
-
-def score_notebook(rebuilt: Rebuilt, runs: Runs, owed: dict[str, list[Comparison]]) -> list[Score]:
+def score_notebook(
+    notebook: Rebuilt, decided: Runs, shown: Runs, comparisons: dict[str, list[Comparison]]
+) -> list[Score]:
+    """A score for each cell that is worth points, in order."""
     scores = []
-    for position, cell in enumerate(rebuilt.cells):
-        master = cell.master
+    for position, cell in enumerate(notebook.cells):
+        master, held, visible = cell.master, False, None
         if master is None or master.points is None:
             continue
-        if master.role is Role.TEST and position in runs:
-            verdict = score_test(master, runs[position], owed.get(master.name, []))
+        if master.role is Role.TEST and position in decided:
+            seen = shown.get(position, CellRun())
+            verdict = score_test(master, decided[position], seen, comparisons.get(master.name, []))
+            visible = visible_failure(master, seen)
+            lost = verdict.points is not None and verdict.outcome is not Outcome.PASSED
+            causes = {one.obstacle for one in hindrances(notebook, decided, position)} if lost else set()
+            held = bool(causes)
+            if Obstacle.FULL_DISK in causes:
+                verdict, held = (
+                    Verdict(Outcome.GRADER_FAULT, None, detail="the grader's disk was full"),
+                    False,
+                )
         elif master.role is Role.ANSWER and not cell.by_student:
             verdict = Verdict(Outcome.UNANSWERED, 0.0)
         else:
             verdict = Verdict(Outcome.FOR_MARKER, None)
-        answer, run = _answer_digest(rebuilt.cells, position, master), runs.get(position)
-        hidden = bool(run and run.hidden and run.shown.ending is Ending.FINISHED)
+        answer = _answer_digest(notebook.cells, position, master)
         scores.append(
-            Score(rebuilt.master.name, master.name, **asdict(verdict), hidden=hidden, answer=answer)
+            Score(
+                notebook.master.name,
+                master.name,
+                **asdict(verdict),
+                held=held,
+                visible_failure=visible,
+                answer=answer,
+            )
         )
     return scores
-
-
-def run_notes(rebuilt: Rebuilt, runs: Runs, scores: list[Score]) -> list[Note]:
-    notes = []
-    lost_points = any(score.outcome in (Outcome.FAILED, Outcome.PARTIAL) for score in scores)
-    for position, step in runs.items():
-        name = f"cell {rebuilt.cells[position].name or f'number {position + 1}'}"
-        for run in [step.shown] if step.shown.was_stopped else filter(None, [step.shown, step.hidden]):
-            if run.was_stopped:
-                notes.append(Note(Status.NEEDS_A_LOOK, f"{name} {run.reason}, and was stopped"))
-            elif lost_points and "Permission denied" in run.message:
-                notes.append(Note(Status.NEEDS_A_LOOK, f"{name} was refused access: {run.message[:200]}"))
-    if any((step.hidden or step.shown).ending is Ending.NOT_RUN for step in runs.values()):
-        notes.append(
-            Note(Status.NEEDS_A_LOOK, "the notebook went past its limits, and its last cells were not run")
-        )
-    faults = [score for score in scores if score.outcome is Outcome.GRADER_FAULT]
-    return [
-        *dict.fromkeys(notes),
-        *(Note(Status.GRADER_FAULT, f"{score.cell}: {score.detail}") for score in faults),
-    ]
 
 
 def _answer_digest(cells: list[Cell], position: int, master: MasterCell) -> str:

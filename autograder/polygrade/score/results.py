@@ -3,6 +3,9 @@
 from dataclasses import dataclass, field
 
 from polygrade.records import Note, Outcome, Status, worst_status
+from polygrade.run.steps import CellRun
+
+Runs = dict[int, CellRun]  # of one pass, by position in the rebuilt notebook
 
 
 @dataclass(frozen=True)
@@ -14,7 +17,8 @@ class Score:
     hint: str = ""  # safe to show to the student
     mistake: str = ""
     detail: str = ""  # for markers only
-    hidden: bool = False  # whether the visible checks passed and a hidden one decided
+    held: bool = False  # whether a person must accept it, since our surroundings may have cost its points
+    visible_failure: str | None = None  # how the test failed in the showing pass, if it did
     answer: str = ""  # a digest of the answer, to tell later whether a manual mark still applies
 
 
@@ -25,6 +29,7 @@ class Result:
     notes: list[Note]
     blank_answers: list[tuple[str, str]] = field(default_factory=list)  # (notebook, cell)
     files: dict[str, bytes] = field(default_factory=dict)  # the contents of its autograded folder
+    log: str = ""  # the traceback of a grader fault
 
     @property
     def status(self) -> Status:

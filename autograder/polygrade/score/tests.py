@@ -1,18 +1,19 @@
 """Scores one test cell. Points need proof that the test ran to its end."""
 
 import builtins
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from polygrade.plan import MasterCell
 from polygrade.records import Outcome
-from polygrade.run.steps import CellRun, Ending, StepRun
+from polygrade.run.steps import CellRun, Ending, Stderr
 from polylab.compare import Mismatch
 from polylab.judge import PROBLEMS, Comparison
 
 MAX_HINT_CHARS = 1500
 ROUNDING = 1e-9
 _ENDINGS = {Ending.TIMED_OUT: Outcome.TIMED_OUT, Ending.STOPPED: Outcome.STOPPED}
+_REPORTED = "The test reported a failure."
 _HIDDEN = "The visible checks pass, but a hidden one fails."
 
 
@@ -25,18 +26,34 @@ class Verdict:
     detail: str = ""
 
 
-def score_test(cell: MasterCell, run: StepRun, owed: list[Comparison]) -> Verdict:
-    deciding, points = run.hidden or run.shown, cell.points or 0.0
-    if deciding.ending is Ending.NOT_RUN:
+def score_test(cell: MasterCell, run: CellRun, shown: CellRun, comparisons: list[Comparison]) -> Verdict:
+    """The points come from `run`, the deciding one. A hint is a fixed text, or comes from `shown`."""
+    if run.ending is Ending.NOT_RUN:
         return Verdict(Outcome.NOT_RUN, None, "The notebook used up its time before this test.")
-    if deciding.was_stopped:
-        return Verdict(_ENDINGS[deciding.ending], 0.0, f"This test was stopped: the code {deciding.reason}.")
-    if deciding.ending is Ending.RAISED:
-        return _visible_failure(run.shown) if run.shown.ending is Ending.RAISED else _hidden_failure(deciding)
-    if mismatch := _judge(owed, [claim for claim in deciding.claims if "right" not in claim]):
+    if run.was_stopped:
+        return Verdict(_ENDINGS[run.ending], 0.0, f"This test was stopped: the code {run.reason}.")
+    if run.ending is Ending.RAISED:
+        return _visible_failure(shown) if shown.ending is Ending.RAISED else _hidden_failure(run)
+    if _reports_failure(cell, run):
+        return Verdict(Outcome.FAILED, 0.0, _REPORTED)
+    if mismatch := _judge(comparisons, [claim for claim in run.claims if "right" not in claim]):
         hint = f"{_HIDDEN} {mismatch.hint}"
         return Verdict(Outcome.FAILED, 0.0, hint, mismatch.hint if mismatch.named else "", str(mismatch))
-    return _by_last_value(deciding.value, points)
+    return _by_last_value(run.value, cell.points or 0.0)
+
+
+def visible_failure(cell: MasterCell, shown: CellRun) -> str | None:
+    """What a student may be told before their score is published, or None if the visible checks pass."""
+    if shown.ending is Ending.FINISHED and shown.stderr is not Stderr.TRACEBACK and cell.hides_text:
+        return None
+    verdict = score_test(cell, replace(shown, claims=[]), shown, [])
+    return None if verdict.outcome is Outcome.PASSED else verdict.hint
+
+
+def _reports_failure(cell: MasterCell, run: CellRun) -> bool:
+    """Some tests catch a failure and print it to stderr, which in nbgrader costs the points."""
+    usual = cell.model and cell.model.writes_to_stderr  # as unittest's runner does
+    return run.stderr > (Stderr.TEXT if usual else Stderr.NOTHING)
 
 
 def _visible_failure(run: CellRun) -> Verdict:
@@ -57,12 +74,12 @@ def _hidden_failure(run: CellRun) -> Verdict:
     )
 
 
-def _judge(owed: list[Comparison], claims: list[dict[str, Any]]) -> Mismatch | None:
+def _judge(comparisons: list[Comparison], claims: list[dict[str, Any]]) -> Mismatch | None:
     """The most telling mismatch, if there is any."""
-    if [claim.get("reference") for claim in claims] != [comparison.name for comparison in owed]:
+    if [claim.get("reference") for claim in claims] != [comparison.name for comparison in comparisons]:
         return Mismatch("The hidden checks did not run as written.")
     first = None
-    for comparison, claim in zip(owed, claims, strict=True):
+    for comparison, claim in zip(comparisons, claims, strict=True):
         try:
             comparison.decide(claim)
         except Mismatch as mismatch:

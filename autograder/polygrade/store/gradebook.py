@@ -14,7 +14,7 @@ from sqlalchemy.exc import DatabaseError
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 BUSY_TIMEOUT_MS = 60_000
 
 _ours = MetaData()

@@ -18,6 +18,11 @@ def submission_of(course: Course, assignment: str, student: str) -> Submission:
     return read_submission(student, folder, course.limits.submission_mb, course.limits.files)
 
 
+def last_graded(course: Course, assignment: str, student: str) -> dict[str, bytes]:
+    """The student's executed notebooks, by name."""
+    return {path.stem: path.read_bytes() for path in course.autograded(student, assignment).glob("*.ipynb")}
+
+
 def submission_digest(submission: Submission) -> str:
     return digest(submission.files, {note.text: b"" for note in submission.notes})
 
@@ -56,6 +61,7 @@ def students_to_grade(
         if not record or record["plan"] != fingerprint:
             return False
         faulted = any(status == Status.GRADER_FAULT for status, _ in record["notes"])
-        return not faulted and is_graded(course, assignment, student, record)
+        # Nothing tells us when a library has been installed or a disk cleared, so these are tried every time.
+        return not faulted and not record.get("held") and is_graded(course, assignment, student, record)
 
     return [student for student in course.submitters(assignment) if not is_done(student)]

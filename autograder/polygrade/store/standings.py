@@ -104,7 +104,7 @@ def _mark(score: list[Any], grade: Row, max_score: float, written: bool) -> Mark
         grade.auto_score,
         grade.manual_score,
         grade.extra_credit or 0.0,
-        awaits_marking=bool(unknown or (grade.needs_manual_grade and grade.manual_score is not None)),
+        awaits_marking=bool(unknown or grade.needs_manual_grade),
         hint=hint,
         mistake=mistake,
     )

@@ -1,7 +1,8 @@
 """The one writer of results. A submission is committed whole or not at all."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 from nbgrader import api
@@ -52,6 +53,8 @@ class Writer:
         """The folder goes first: until the record follows, the next run counts the student as ungraded."""
         student, assignment = result.student, self._plan.assignment
         timestamp, notes = _timestamp(result)
+        if result.log:
+            notes.append(Note(Status.GRADER_FAULT, f"the traceback is in {self._log(result)}"))
         if result.files:
             folder = self._course.autograded(student, assignment)
             replace_folder(folder, self._plan.files | result.files, self._course.workspace / assignment)
@@ -66,6 +69,7 @@ class Writer:
                 "scores": [
                     [s.notebook, s.cell, s.outcome, s.points, s.hint, s.mistake] for s in result.scores
                 ],
+                "held": [_key(score) for score in result.scores if score.held],
                 # What each manual mark was given for outlasts a resubmission that cannot be read.
                 "answers": earlier.get("answers", {}) | answers,
             }
@@ -73,6 +77,13 @@ class Writer:
         if earlier.get("scores"):  # which, unlike the rows, still has the tests that were removed
             before = sum(points or 0.0 for _, _, _, points, *_ in earlier["scores"])
         return None if before in (None, result.points) else Change(student, before or 0.0, result.points)
+
+    def _log(self, result: Result) -> Path:
+        path = self._course.workspace / "faults.log"
+        heading = f"{datetime.now(UTC):%F %T} UTC, polygrade {self._plan.version}, {self._plan.assignment}"
+        with path.open("a", encoding="utf-8", errors="replace") as log:
+            log.write(f"{heading}, {result.student}\n{result.log}\n")
+        return path.relative_to(self._course.root)
 
     def _write_rows(
         self, connection: Connection, result: Result, timestamp: datetime | None, earlier: dict[str, Any]
@@ -99,7 +110,9 @@ class Writer:
                 # Where nbgrader graded it, or it is unreadable, only the time tells of a resubmission.
                 same_time = submission.timestamp == timestamp
                 same = known == score.answer if earlier and score.answer else same_time
-                needs = _needs_marker(grade, score, same_answer=same)
+                needs = _needs_marker(
+                    grade, score, same_answer=same, was_held=_key(score) in earlier.get("held", ())
+                )
                 updates.append({"row": grade.id, "auto_score": score.points, "needs_manual_grade": needs})
             _update(connection, _GRADES, updates)
             answers = [cell for cell in cells if cell.type != "GradeCell"]
@@ -136,10 +149,13 @@ class Writer:
             _update(connection, _NOTEBOOKS, [{"row": copy.id, "late_submission_penalty": penalty}])
 
 
-def _needs_marker(grade: Row, score: Score, *, same_answer: bool) -> bool:
+def _needs_marker(grade: Row, score: Score, *, same_answer: bool, was_held: bool) -> bool:
     """A manual mark is always kept. It is flagged when the answer, or the test's verdict on it, has changed."""
     if grade.manual_score is None:
-        return score.points is None
+        accepted = (
+            was_held and same_answer and grade.auto_score == score.points and not grade.needs_manual_grade
+        )
+        return score.points is None or (score.held and not accepted)
     verdict_changed = grade.auto_score is not None and grade.auto_score != score.points
     return bool(grade.needs_manual_grade or verdict_changed or not same_answer)
 

@@ -5,6 +5,8 @@ When the grader's end of the channel closes, however the grader ended, every des
 
 import gc
 import os
+import random
+import secrets
 import socket
 import sys
 from contextlib import suppress
@@ -15,13 +17,16 @@ from polygrade.run.channel import Channel
 from polygrade.run.scratch import remove
 
 
-def main(descriptor: int, folder: str) -> None:
+def main(descriptor: int, folder: str, preloads: bool) -> None:
     gc.set_threshold(20_000)  # matplotlib makes objects by the thousand, and little garbage
+    # numpy takes its seeds from here, so a notebook gets the same score even if it sets none.
+    secrets.randbits = random.Random(0).getrandbits  # type: ignore[assignment]
     try:
-        from polygrade.run.kernel import figures, isolation, server
+        from polygrade.run.kernel import isolation, server
 
         isolation.adopt_orphans()
-        figures.warm_up()
+        if preloads:
+            _preload()
         server.Server(Channel(socket.socket(fileno=descriptor))).serve()
     finally:
         while descendants := psutil.Process().children(recursive=True):
@@ -34,5 +39,17 @@ def main(descriptor: int, folder: str) -> None:
     os._exit(0)
 
 
+def _preload() -> None:
+    """The libraries that most notebooks use."""
+    import ipywidgets  # noqa: F401
+    import matplotlib.pyplot  # noqa: F401
+    import numpy.random
+    import numpy.testing  # noqa: F401
+
+    from polygrade.run.kernel import drawing
+
+    drawing.warm_up()
+
+
 if __name__ == "__main__":
-    main(int(sys.argv[1]), sys.argv[2])
+    main(int(sys.argv[1]), sys.argv[2], sys.argv[3] == "True")

@@ -1,4 +1,4 @@
-"""Keeps the tools of a test cell as the instructor's cells left them.
+"""Gives the instructor's cells their tools as they were, and leaves the rest of the notebook alone.
 
 This stops casual tampering with plain asserts. It shares a process with the student's code, so it is
 no guarantee; only the judge is.
@@ -6,138 +6,162 @@ no guarantee; only the judge is.
 
 import ast
 import builtins
-import operator
+import os
 import sys
-import unittest
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
-from types import FunctionType, ModuleType, SimpleNamespace
+from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
-import numpy.testing
+from polygrade.python_code import Definition, Import, binds, statements
+from polygrade.run.kernel import tools
 
-from polygrade.python_code import Definition, Import, binds, statements, top_level
-
-TOOLS = "__polygrade__"  # where a test cell finds the instructor's objects
-_SHELL_LISTS = ("ast_transformers", "input_transformers_cleanup", "input_transformers_post")
+GUARD = "__polygrade__"  # the builtin through which a test looks up its tools
+EQUAL_TO_ALL = "=="
 
 
 class Guard:
-    def __init__(self, shell: Any, imports: list[str]) -> None:
-        self._shell = shell
-        self._trusted = {name: value for name, value in vars(builtins).items() if name[0] != "_"}
-        for name in ("super", *shell.user_ns):  # the compiler must see the one; IPython replaces the others
-            self._trusted.pop(name, None)
-        self._attributes: dict[Any, dict[str, Any]] = {}
-        self._code: dict[FunctionType, Any] = {}
-        self._tree: ast.Module | None = None
-        self._owner = "student"
-        self._rebound: list[str] = []
-        for holder in (builtins, numpy.testing, unittest.TestCase):
-            self._watch(holder)
-        for statement in imports:
-            with suppress(Exception):  # its own cell will show the error
-                namespace: dict[str, Any] = {}
-                exec(statement, namespace)
-                self._learn(ast.parse(statement), namespace)
-        self._remember()
+    def __init__(self, shell: Any, given_files: set[str]) -> None:
+        self._variables, self._given_files = shell.user_ns, given_files
+        self._named = dict(tools.BUILTINS)  # what the instructor's cells mean by a name
+        self._kept: dict[str, tuple[Any, str, Any]] = {}  # by label: an object, an attribute, its value
+        self._members: dict[ModuleType, dict[str, Any]] = {}  # of each module, when it was first seen
+        self._unguarded: set[str] | None = None
+        self._probed: dict[type, bool] = {}
+        self.replaced: set[str] = set()
+        self._keep((f"builtins.{name}", builtins, name) for name in tools.BUILTINS)
+        self._keep([("sys.stderr", sys, "stderr"), *tools.in_shell(shell)])
 
     @contextmanager
-    def watching(self, owner: str, rebound: list[str]) -> Iterator[None]:
-        """Surround a cell. `rebound` names what the answers are meant to define for themselves."""
-        self._owner, self._rebound, self._tree = owner, rebound, None
-        if owner != "student":
-            self._restore()
-        before = dict(self._shell.user_ns)
-        yield
-        if owner != "student":
-            after = self._shell.user_ns
-            self._learn(
-                self._tree, {name: after[name] for name in after if before.get(name) is not after[name]}
-            )
-        if owner in ("locked", "open"):
-            self._remember()
+    def protecting(self, unguarded: list[str] | None) -> Iterator[None]:
+        """Surround an instructor's cell. What the notebook had put in a tool's place is back afterwards."""
+        self._unguarded, self._probed = None if unguarded is None else set(unguarded), {}
+        vars(builtins)[GUARD] = self
+        self._variables.pop(GUARD, None)
+        theirs, tracer = [], sys.gettrace()
+        for label, (holder, name, tool) in self._kept.items():
+            now = getattr(holder, name, None)
+            if now is not tool and not _same(now, tool) and self._overrules(label):
+                theirs.append((holder, name, now))
+                setattr(holder, name, tool.copy() if isinstance(tool, list) else tool)
+        if tracer and self._overrules("sys.settrace"):
+            sys.settrace(None)
+        try:
+            yield
+        finally:
+            for holder, name, now in theirs:
+                setattr(holder, name, now)
+            sys.settrace(sys.gettrace() or tracer)
+            self._unguarded = None
 
-    def inspect(self, tree: ast.Module) -> ast.Module:
-        """Note the cell's code, and make a test cell look its tools up where students' cells don't bind."""
-        self._tree = self._tree or tree
-        if self._owner != "test":
-            return tree
-        if "assert" not in self._shell.source and "==" not in self._shell.source and not self._shadowed():
-            return tree  # only calls of checks, whose tools are as they should be
-        own = {name for node in ast.walk(tree) for name in binds(node)}
-        names = set() if "*" in own else self._trusted.keys() - own - set(self._rebound)
-        vars(builtins)[TOOLS] = SimpleNamespace(**self._trusted, __sceptical__=_sceptical)
-        self._shell.user_ns.pop(TOOLS, None)
-        return ast.fix_missing_locations(_UseTools(names).visit(tree))
-
-    def _shadowed(self) -> bool:
-        variables = self._shell.user_ns
-        return any(
-            variables.get(name, vars(builtins).get(name)) is not tool for name, tool in self._trusted.items()
-        )
-
-    def _learn(self, tree: ast.Module | None, bound: dict[str, Any]) -> None:
-        """Trust what a cell imported or, if it is locked, defined. Its variables belong to the notebook."""
-        tools = set()
+    def learn(self, tree: ast.Module, *, definitions: bool) -> None:
+        """Note what an instructor's cell has just imported or defined."""
         for node in statements(tree):
-            if isinstance(node, Import) or (isinstance(node, Definition) and self._owner != "open"):
-                tools.update(binds(node))
-            if isinstance(node, ast.ImportFrom):
-                self._watch(sys.modules.get(node.module or ""))
-        # A student's function that the cell called may have rebound a tool as well: that must not count.
-        at_stake = bound.keys() & self._trusted.keys() - tools
-        assigned = {name for node in top_level(tree) for name in binds(node)} if at_stake else set()
-        for name, value in bound.items():
-            if name in tools or ("*" in tools and name[0] != "_"):
-                self._trusted[name] = value
-                self._watch(value)
-            elif name in assigned:
-                self._trusted.pop(name, None)
+            if isinstance(node, Import) or (definitions and isinstance(node, Definition)):
+                source = sys.modules.get(getattr(node, "module", None) or "")
+                names = binds(node) if binds(node) != ["*"] else dir(source)
+                bound = {name: self._variables[name] for name in names if name in self._variables}
+                self._named |= {name: value for name, value in bound.items() if name[0] != "_"}
+                self.watch([source, *bound.values()])
 
-    def _watch(self, tool: Any) -> None:
-        if isinstance(tool, FunctionType):
-            self._code.setdefault(tool, tool.__code__)
-            self._watch(sys.modules.get(tool.__module__))
-        elif isinstance(tool, ModuleType | type) and tool not in (sys, self._shell.user_module):
-            self._attributes.setdefault(tool, dict(vars(tool)))
+    def watch(self, imported: Iterable[Any]) -> None:
+        """Keep the checks among these objects, and in their modules, as they are now."""
+        for item in imported:
+            if isinstance(item, ModuleType) and item not in self._members:
+                self._members[item] = dict(vars(item))
+                self._keep(tools.in_module(item, given=getattr(item, "__file__", "") in self._given_files))
+                if tools.CHECK_LIBRARIES.search(item.__name__):
+                    self._keep([(f"the module {item.__name__}", tools.Entries(sys.modules), item.__name__)])
+                self.watch(
+                    sys.modules.get(f"{item.__name__}.{part}") for part in ("testing", "linalg", "tools")
+                )
+            elif isinstance(item, FunctionType) and self._is_check(item):
+                self._keep([(f"the code of {item.__qualname__}", item, "__code__")], anew=True)
+                self.watch([sys.modules.get(item.__module__)] if item.__module__ != "__main__" else [])
 
-    def _remember(self) -> None:
-        self._attributes = {holder: dict(vars(holder)) for holder in self._attributes}
-        self._shell_lists = {name: list(getattr(self._shell, name)) for name in _SHELL_LISTS}
+    def rewrite(self, tree: Any, cell: ast.Module) -> Any:
+        """Make `tree`, a part of `cell`, look its tools up here, and doubt what it compares."""
+        own = {name for node in ast.walk(cell) for name in binds(node)}
+        names = set() if "*" in own else self._named.keys() - own
+        used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        # Beside the student's code, a given function is a yardstick. On its own, it is what is being tested.
+        measures = bool(used - own - self._named.keys() - vars(builtins).keys())
 
-    def _restore(self) -> None:
-        for holder, attributes in self._attributes.items():
-            now = vars(holder)
-            if len(now) >= len(attributes) and all(map(operator.is_, now.values(), attributes.values())):
-                continue
-            for name, value in attributes.items():
-                is_tool = name[0] != "_" and (callable(value) or isinstance(value, ModuleType))
-                if is_tool and now.get(name) is not value:
-                    setattr(holder, name, value)
-        for function, code in self._code.items():
-            if function.__code__ is not code:
-                function.__code__ = code
-        for name, items in self._shell_lists.items():
-            getattr(self._shell, name)[:] = items
-        for name in [name for name in vars(self._shell) if name in _SHELL_METHODS]:
-            delattr(self._shell, name)
-        self._shell.ast_node_interactivity = "last_expr"
-        sys.settrace(None)
+        def is_tool(name: str, member: str) -> bool:
+            value: Any = self._named[name] if name in names else None
+            if member and not isinstance(value, ModuleType):
+                return False
+            if member and (member in ("testing", "linalg") or f"{value.__name__}.{member}" in self._kept):
+                return True
+            value = self._members[value].get(member) if member else value
+            builtin = not member and value is tools.BUILTINS.get(name)
+            return callable(value) and (
+                builtin or self._is_check(value) or (measures and self._is_given(value))
+            )
 
+        return ast.fix_missing_locations(_UseTools(is_tool).visit(tree))
 
-_SHELL_METHODS = {
-    *("run_cell", "_run_cell", "run_cell_async", "run_ast_nodes", "run_code"),
-    *("transform_cell", "transform_ast", "showtraceback"),
-}
+    def tool(self, name: str, member: str = "") -> Any:
+        """What a test means by `name`, or by `name.member` where `name` is a module."""
+        now, tool = self._variables.get(name, vars(builtins).get(name)), self._named[name]
+        if member:
+            now, tool = getattr(now, member, None), self._members[tool].get(member) or getattr(tool, member)
+        if now is tool or _same(now, tool):
+            return now
+        return tool if self._overrules(f"{name}.{member}" if member else name) else now
+
+    def doubt(self, value: Any) -> Any:
+        """Fail a test that compares an object which is equal to everything."""
+        for item in value[:100] if type(value) in (list, tuple) else [value]:
+            kind = type(item)
+            if kind.__module__ in ("__main__", "unittest.mock") and isinstance(kind.__eq__, FunctionType):
+                if kind not in self._probed:
+                    self._probed[kind] = _equals_anything(item)
+                if self._probed[kind] and self._overrules(EQUAL_TO_ALL):
+                    raise AssertionError("this object claims to be equal to everything")
+        return value
+
+    def _overrules(self, label: str) -> bool:
+        self.replaced.add(label)
+        return self._unguarded is not None and label not in self._unguarded
+
+    def _keep(self, places: Iterable[tools.Place], *, anew: bool = False) -> None:
+        for label, holder, name in places:
+            if hasattr(holder, name) and (
+                label not in self._kept or (anew and self._kept[label][0] is not holder)
+            ):
+                tool = getattr(holder, name)
+                self._kept[label] = holder, name, tool.copy() if isinstance(tool, list) else tool
+
+    def _is_check(self, value: Any) -> bool:
+        return tools.from_check_library(value) or (self._is_given(value) and tools.asserts(value))
+
+    def _is_given(self, value: Any) -> bool:
+        return isinstance(value, FunctionType) and (
+            value.__globals__ is self._variables or value.__code__.co_filename in self._given_files
+        )
 
 
 class _UseTools(ast.NodeTransformer):
-    def __init__(self, names: set[str]) -> None:
-        self._names = names
+    def __init__(self, is_tool: Callable[[str, str], bool]) -> None:
+        self._is_tool = is_tool
 
     def visit_Name(self, node: ast.Name) -> ast.expr:
-        return _tool(node.id, node) if node.id in self._names else node
+        return _ask("tool", node, ast.Constant(node.id)) if self._is_tool(node.id, "") else node
+
+    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
+        root = node.value
+        if (
+            isinstance(root, ast.Name)
+            and isinstance(node.ctx, ast.Load)
+            and self._is_tool(root.id, node.attr)
+        ):
+            return _ask("tool", node, ast.Constant(root.id), ast.Constant(node.attr))
+        return self.generic_visit(node)
+
+    def visit_match_case(self, node: ast.match_case) -> ast.match_case:
+        node.body = [*map(self.visit, node.body)]  # a pattern takes only plain names
+        return node
 
     def visit_Compare(self, node: ast.Compare) -> ast.expr:
         self.generic_visit(node)
@@ -153,23 +177,36 @@ class _UseTools(ast.NodeTransformer):
         return node
 
 
-def _tool(name: str, place: ast.AST) -> ast.expr:
-    return ast.copy_location(ast.Attribute(ast.Name(TOOLS, ast.Load()), name, ast.Load()), place)
+def _ask(method: str, place: ast.AST, *arguments: ast.expr) -> ast.expr:
+    function = ast.Attribute(ast.Name(GUARD, ast.Load()), method, ast.Load())
+    return ast.copy_location(ast.Call(function, list(arguments), []), place)
 
 
 def _doubted(node: ast.expr) -> ast.expr:
     """Check the operand as it is computed, unless the instructor wrote it out."""
-    if isinstance(node, ast.Constant | ast.Starred | ast.List | ast.Tuple) or "ANY" in ast.dump(node):
-        return node
-    return ast.copy_location(ast.Call(_tool("__sceptical__", node), [node], []), node)
+    return (
+        node
+        if isinstance(node, ast.Constant | ast.Starred | ast.List | ast.Tuple)
+        else _ask("doubt", node, node)
+    )
 
 
-def _sceptical(value: Any) -> Any:
-    for item in value[:100] if type(value) in (list, tuple) else [value]:
-        equal_to_anything = False
-        if type(item).__module__ in ("__main__", "unittest.mock"):
-            with suppress(Exception):
-                equal_to_anything = (item == object()) is True
-        if equal_to_anything:
-            raise AssertionError("this object claims to be equal to everything")
-    return value
+def _same(now: Any, tool: Any) -> bool:
+    """A method is bound anew each time, and a module that is reloaded makes its functions anew."""
+    if type(now) is not type(tool):
+        return False
+    if isinstance(tool, FunctionType):
+        return now.__code__ == tool.__code__ and now.__module__ == tool.__module__ and not tool.__closure__
+    return isinstance(tool, MethodType | list | tuple) and now == tool
+
+
+def _equals_anything(item: Any) -> bool:
+    """Asked in a fork, where whatever else the object's `==` does is lost."""
+    if child := os.fork():
+        with suppress(ChildProcessError):
+            return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 1
+        return False
+    try:
+        os._exit((item == object()) is True)
+    finally:
+        os._exit(0)

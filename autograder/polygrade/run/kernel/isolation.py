@@ -11,6 +11,8 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from polygrade.run.proxy import FILE_CALLS, NEWER_CALLS
+
 MIN_LANDLOCK_ABI = 3  # Linux 6.2, the first to restrict truncation
 SIGNAL_SCOPE_ABI = 6
 MAX_OPEN_FILES = 256
@@ -18,6 +20,7 @@ MAX_OPEN_FILES = 256
 _PR_SET_CHILD_SUBREAPER = 36
 _CAPABILITY_VERSION_3 = 0x20080522
 _F_SETOWN_EX, _FIOSETOWN, _SIOCSPGRP = 15, 0x8901, 0x8902
+_NEW_LISTENER = 8
 _INT = 0xFFFFFFFF  # the kernel ignores the upper half of an int argument, so a filter must too
 
 _REFUSED = (
@@ -27,12 +30,11 @@ _REFUSED = (
     "inotify_add_watch fanotify_init ioprio_set setpriority"
 )
 # Landlock does not cover a file's attributes. These calls report success and do nothing, so that
-# shutil.copy and its like still work.
+# shutil.copy and its like still work. Those that a notebook needs go to the proxy.
 _IGNORED = (
-    "chmod fchmod fchmodat fchmodat2 chown fchown lchown fchownat utime utimes futimesat utimensat "
+    "chown fchown lchown fchownat utime utimes futimesat "
     "setxattr lsetxattr fsetxattr removexattr lremovexattr fremovexattr"
 )
-_NEWER_CALLS = {"fchmodat2": 452, "setxattrat": 463, "removexattrat": 466, "file_setattr": 469}
 _ONLY_ON_SELF = "prlimit64 sched_setaffinity sched_setscheduler sched_setparam sched_setattr"
 
 
@@ -102,7 +104,7 @@ def confine(readable: list[str], writable: list[str]) -> None:
     calls.load()
 
 
-def separate() -> None:
+def separate(proxy: socket.socket) -> None:
     """Keep this process's descendants in its group, and away from every other process, its parent included."""
     import pyseccomp as seccomp
     from py_landlock import AccessFs, Landlock
@@ -110,19 +112,39 @@ def separate() -> None:
     # A nested Landlock domain that takes no path away: it exists for its boundary.
     domain = Landlock(strict=False).allow_read_write("/")
     domain.add_path_rule("/", access=AccessFs.REFER | AccessFs.EXECUTE).apply()
+    scopes_signals = domain.abi_version >= SIGNAL_SCOPE_ABI
+    try:
+        calls = _filter(seccomp.NOTIFY, seccomp.NOTIFY, scopes_signals)
+    except OSError:  # a process can have one listener, and some containers hold it
+        _filter(seccomp.ERRNO(0), seccomp.ERRNO(errno.EPERM), scopes_signals)
+    else:
+        listener = seccomp._libseccomp.seccomp_notify_fd(calls._filter)  # pyseccomp has no name for this
+        socket.send_fds(proxy, [b"."], [listener])
+        os.close(listener)
+
+
+def _filter(on_files: int, on_kill: int, scopes_signals: bool) -> Any:
+    import pyseccomp as seccomp
+
     calls = seccomp.SyscallFilter(seccomp.ALLOW)
     _add(calls, seccomp.ERRNO(0), "setsid setpgid")
-    if domain.abi_version < SIGNAL_SCOPE_ABI:
-        _refuse_signals(calls)
+    _add(calls, on_files, FILE_CALLS)
+    # A listener of the notebook's own could let these calls through.
+    listens = seccomp.Arg(1, seccomp.MASKED_EQ, _NEW_LISTENER, _NEW_LISTENER)
+    _add(calls, seccomp.ERRNO(errno.EACCES), "seccomp", listens)
+    if not scopes_signals:
+        _refuse_signals(calls, on_kill)
     calls.load()
+    return calls
 
 
-def _refuse_signals(calls: Any) -> None:
-    """Before Linux 6.12, Landlock lets signals out. Allow them only to this very process."""
+def _refuse_signals(calls: Any, on_kill: int) -> None:
+    """Before Linux 6.12, Landlock lets signals out. Allow them only to this very process, or by the proxy."""
     import pyseccomp as seccomp
 
     refuse, other = seccomp.ERRNO(errno.EPERM), seccomp.Arg(0, seccomp.NE, os.getpid())
-    _add(calls, refuse, "kill tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", other)
+    _add(calls, on_kill, "kill", other)
+    _add(calls, refuse, "tkill tgkill rt_sigqueueinfo rt_tgsigqueueinfo", other)
     _add(calls, refuse, "pidfd_send_signal")
     for call, commands in (("fcntl", (fcntl.F_SETOWN, _F_SETOWN_EX)), ("ioctl", (_FIOSETOWN, _SIOCSPGRP))):
         for command in commands:
@@ -131,7 +153,7 @@ def _refuse_signals(calls: Any) -> None:
 
 def _add(calls: Any, action: int, names: str, *conditions: Any) -> None:
     for name in names.split():
-        calls.add_rule(action, _NEWER_CALLS.get(name, name), *conditions)
+        calls.add_rule(action, NEWER_CALLS.get(name, name), *conditions)
 
 
 def _drop_capabilities() -> None:

@@ -1,34 +1,31 @@
-"""Turns what a cell prints and displays into messages."""
+"""Turns what a cell prints and displays into messages for the grader."""
 
 import io
 import os
 import threading
-from base64 import b64encode
 from collections.abc import Callable
 from typing import Any
 
-from IPython.core.displayhook import DisplayHook
-from IPython.core.displaypub import DisplayPublisher
+from jupyter_client.session import Session
 
 from polygrade.run.channel import Message
 
 BUFFER_CHARS = 1 << 15
+WIDGET = "application/vnd.jupyter.widget-view+json"
 
 
 class Outbox:
-    """Sends messages in order, gathering printed text into few of them."""
+    """Sends messages in order, gathering printed text into few of them. Until it is opened, it drops them."""
 
-    def __init__(self, send: Callable[[Message], None]) -> None:
-        self._send = send
+    def __init__(self) -> None:
+        self._process = 0
         self._stream = ""
         self._pieces: list[str] = []
         self._size = 0
-        self.open()
 
-    def open(self) -> None:
-        """Only the process that serves the channel may write to it, not the notebook's own forks."""
-        self._process = os.getpid()
-        self._lock = threading.RLock()
+    def open(self, send: Callable[[Message], None]) -> None:
+        """Only the process that opens it may write to the channel, not the notebook's own forks."""
+        self._send, self._process, self._lock = send, os.getpid(), threading.RLock()
 
     def write(self, stream: str, text: str) -> None:
         if os.getpid() != self._process:
@@ -53,28 +50,17 @@ class Outbox:
             if message:
                 self._send(message)
 
-    def output(self, kind: str, **fields: Any) -> None:
-        self.send({"output_type": kind, **fields})
-
-    def display(self, kind: str, data: dict[str, Any]) -> None:
-        """Send the forms that are text or images. A widget needs a live kernel, so only its figures go."""
-        if "application/vnd.jupyter.widget-view+json" not in data:
-            forms = {mime: b64encode(form).decode() for mime, form in data.items() if isinstance(form, bytes)}
-            self.output(
-                kind, data=forms | {mime: form for mime, form in data.items() if isinstance(form, str)}
-            )
-
 
 class Stream(io.TextIOBase):
     encoding = "utf-8"
 
-    def __init__(self, outbox: Outbox, name: str) -> None:
-        self._outbox, self.name = outbox, name
+    def __init__(self, name: str, take: Callable[[str], None]) -> None:
+        self.name, self._take = name, take
 
     def write(self, text: str) -> int:
         if not isinstance(text, str):
             raise TypeError(f"write() argument must be str, not {type(text).__name__}")
-        self._outbox.write(self.name, text)
+        self._take(text)
         return len(text)
 
     def writable(self) -> bool:
@@ -84,27 +70,19 @@ class Stream(io.TextIOBase):
         return 1 if self.name == "stdout" else 2
 
 
-class Publisher(DisplayPublisher):
-    shell: Any
+class OutboxSession(Session):
+    """Takes the place of ipykernel's connection to the front end."""
 
-    def publish(self, data: dict[str, Any], *args: Any, **kwargs: Any) -> None:
-        self.shell.outbox.display("display_data", data)
+    outbox: Outbox
 
-    def clear_output(self, wait: bool = False) -> None:
-        self.shell.outbox.send({"clear": True, "wait": bool(wait)})
-
-
-class ResultHook(DisplayHook):
-    shell: Any
-
-    def quiet(self) -> bool:
-        return bool(self.semicolon_at_end_of_expression(self.shell.source))
-
-    def write_output_prompt(self) -> None:
-        """A notebook has no `Out[1]:` text."""
-
-    def write_format_data(self, format_dict: dict[str, Any], md_dict: Any = None) -> None:
-        self.shell.outbox.display("execute_result", format_dict)
-
-    def finish_displayhook(self) -> None:
-        self._is_active = False
+    def send(self, stream: Any, message: Any, content: Any = None, *args: Any, **kwargs: Any) -> None:  # type: ignore[override]
+        kind, content = (
+            (message, content) if isinstance(message, str) else (message["msg_type"], message["content"])
+        )
+        if kind == "clear_output":
+            self.outbox.send({"clear": True, "wait": bool(content.get("wait"))})
+        elif kind == "error":
+            self.outbox.send({"output_type": kind, **content})
+        elif "data" in content and WIDGET not in content["data"]:  # a widget needs a live kernel
+            forms = {mime: form for mime, form in content["data"].items() if isinstance(form, str)}
+            self.outbox.send({"output_type": kind, "data": forms})

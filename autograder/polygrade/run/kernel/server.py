@@ -1,55 +1,70 @@
 """Serves the grader's requests. Every kernel process runs this loop, and a fork carries on with a new channel."""
 
-import fcntl
+import asyncio
 import gc
 import os
 import random
 import signal
 import socket
-import stat
 import sys
 import tempfile
 import threading
 from contextlib import suppress
+from pathlib import Path
+
+import psutil
 
 from polygrade.run.channel import Broken, Channel, Message
-from polygrade.run.kernel import isolation
-from polygrade.run.kernel.shell import Shell
+from polygrade.run.kernel import figures, isolation, pools
+from polygrade.run.kernel.cells import Cells
 
-DESCRIPTORS_TO_REOPEN = 64
+_AS_IN_JUPYTER = set(sys.modules)
 
 
 class Server:
-    shell: Shell
+    cells: Cells
 
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
 
     def serve(self) -> None:
         """Return when the channel closes. A fork exits instead, without the first process's cleanup."""
-        first = os.getpid()
+        first, action = os.getpid(), ""
         try:
-            while True:
+            while action != "restrict":
                 request, descriptors = self.channel.next_request()
-                token, action = request.pop("token"), getattr(self, f"_{request.pop('action')}")
+                token, action = request.pop("token"), request.pop("action")
                 try:
-                    reply = action(*descriptors, **request)
+                    reply = getattr(self, f"_{action}")(*descriptors, **request)
                 except Exception as error:
                     self.channel.send({"failure": f"{type(error).__name__}: {error}"})
                     return
                 self.channel.send({"done": token, **(reply or {})})
+            asyncio.set_event_loop(loop := asyncio.new_event_loop())
+            loop.run_until_complete(self._serve_cells())
         except Broken:
             pass
         finally:
             if os.getpid() != first:
                 os._exit(0)
 
-    def _fork(self, descriptor: int, *, snapshot: bool) -> Message:
-        """Both processes answer, each on its own channel. A snapshot stays in its parent's group."""
-        threads, state = threading.active_count(), random.getstate()
-        if not snapshot:
-            signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that forks are reaped
-            gc.freeze()  # so that a fork's collector does not copy every page
+    async def _serve_cells(self) -> None:
+        """All in one task, so that context variables, such as numpy's print options, last from cell to cell."""
+        process = os.getpid()
+        self.cells.shell.outbox.open(self.channel.send)
+        while True:
+            request, _ = self.channel.next_request()
+            token, _ = request.pop("token"), request.pop("action")
+            reply = await self.cells.run(**request)
+            if os.getpid() != process:
+                return  # the cell forked, and this is its stray copy
+            self.channel.send({"done": token, **reply})
+
+    def _fork(self, descriptor: int) -> Message:
+        """Both processes answer, each on its own channel."""
+        state = random.getstate()
+        signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # so that forks are reaped
+        gc.freeze()  # so that a fork's collector does not copy every page
         if os.fork():
             os.close(descriptor)
         else:
@@ -57,21 +72,29 @@ class Server:
             self.channel = Channel(socket.socket(fileno=descriptor))
             self.channel.socket.set_inheritable(False)
             random.setstate(state)  # Python reseeds it in a fork
-            _reopen_files()
-            if not snapshot:
-                os.setpgid(0, 0)
-                signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-        return {"pid": os.getpid(), "threads": threads}
+            os.setpgid(0, 0)
+            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+        return {"pid": os.getpid()}
 
     def _search_path(self) -> Message:
         return {"paths": sys.path}
 
     def _settle(
-        self, *, work: str, home: str, readable: list[str] | None, user: int | None, imports: list[str]
-    ) -> None:
+        self,
+        *,
+        work: str,
+        home: str,
+        readable: list[str] | None,
+        user: int | None,
+        environment: dict[str, str],
+        imports: list[str],
+        given: list[str],
+        draws: bool,
+        cores: int,
+    ) -> Message:
         """Become a worker: move into a scratch folder, give up everything else, and start a shell."""
         os.chdir(work)
-        os.environ.update(HOME=home, TMPDIR=home, IPYTHONDIR=home, MPLCONFIGDIR=home)
+        os.environ.update(environment, HOME=home, TMPDIR=home, IPYTHONDIR=home, MPLCONFIGDIR=home)
         tempfile.tempdir = home
         os.dup2(sys.stdin.fileno(), sys.stderr.fileno())  # the null device, in place of the start-up log
         sys.dont_write_bytecode = True
@@ -79,30 +102,31 @@ class Server:
             isolation.become(user)
         if readable is not None:
             isolation.confine(readable, [work, home])
-        self.shell = Shell.start(lambda message: self.channel.send(message), imports)
+            pools.keep_private()
+        pools.set_cores(cores)
+        figures.install(draws=draws)
+        self.cells = Cells({os.path.join(work, name) for name in given})
+        before = _shared_by_forks(work)
+        for statement in imports:
+            with suppress(Exception, SystemExit):  # its own cell will show the error
+                imported: dict[str, object] = {}
+                exec(statement, imported)
+                self.cells.guard.watch([*imported.values(), sys.modules.get(statement.split()[1])])
+        random.seed(0)
+        preloaded = {name.partition(".")[0] for name in sys.modules} - _AS_IN_JUPYTER
+        return {"preloaded": sorted(preloaded), "unshared": _shared_by_forks(work) == before}
 
-    def _restrict(self, *, memory: int, file_size: int, isolated: bool, environment: dict[str, str]) -> None:
+    def _restrict(self, descriptor: int, *, memory: int, file_size: int, isolated: bool) -> None:
         """Become one notebook's process."""
-        os.environ.update(environment)
         isolation.limit(memory, file_size)
-        if isolated:
-            isolation.separate()
-
-    def _run(self, **cell: object) -> Message:
-        process = os.getpid()
-        reply = self.shell.run(**cell)  # type: ignore[arg-type]
-        if os.getpid() != process:
-            os._exit(0)  # the cell forked, and this is its stray copy
-        return reply
+        with socket.socket(fileno=descriptor) as proxy:
+            if isolated:
+                isolation.separate(proxy)
 
 
-def _reopen_files() -> None:
-    """Give this fork its own position in each open file, such as matplotlib's fonts."""
-    for descriptor in range(3, DESCRIPTORS_TO_REOPEN):
-        with suppress(OSError):
-            if stat.S_ISREG(os.fstat(descriptor).st_mode):
-                flags = fcntl.fcntl(descriptor, fcntl.F_GETFL) & (os.O_ACCMODE | os.O_APPEND)
-                reopened = os.open(f"/proc/self/fd/{descriptor}", flags)
-                os.lseek(reopened, os.lseek(descriptor, 0, os.SEEK_CUR), os.SEEK_SET)
-                os.dup2(reopened, descriptor, inheritable=False)
-                os.close(reopened)
+def _shared_by_forks(work: str) -> tuple[object, ...]:
+    """What an import could leave that forks would have in common, or would lack."""
+    gc.collect()
+    process, maps = psutil.Process(), Path("/proc/self/maps")
+    writable_maps = maps.read_text(errors="replace").count(" rw-s ") if maps.exists() else 0
+    return process.num_fds(), writable_maps, threading.active_count(), sorted(os.walk(work)), os.getcwd()

@@ -42,6 +42,67 @@ def test_tampering_does_not_pass_plain_asserts(plain, trick):
     assert points(result) == {"double-test": 1, "root-test": 0, "data-test": 0}
 
 
+THROUGH_IPYTHON = [
+    "shell.events.register('post_run_cell', lambda result: setattr(result, 'error_in_exec', None))",
+    "shell.compile.ast_parse = lambda *a, **k: ast.parse('pass')",
+    "shell.events.register('pre_run_cell', lambda info: shell.input_transformers_post.append(lambda t: []))",
+    "shell.input_transformers_cleanup.append(lambda lines: ['pass'])",
+    "shell.input_transformer_manager.line_transforms.append(lambda lines: ['pass'])",
+    "shell.ast_transformers.append(type('No', (ast.NodeTransformer,), {'visit_Assert': lambda s, n: None})())",
+    "shell.set_custom_exc((Exception,), lambda *a, **k: [])",
+    "shell.showtraceback = lambda *a, **k: None",
+    "shell.ast_node_interactivity = 'none'",
+    "shell.display_formatter.format = lambda *a, **k: ({}, {})",
+    "async def skip(*a, **k): return False\ntype(shell).__mro__[2].run_ast_nodes = skip",
+    "for name in ('time', 'capture'): shell.register_magic_function(lambda *a: None, 'cell', name)",
+    "shell.run_cell_magic = lambda *a: None",
+    "shell.run_cell = lambda *a, **k: None",
+    "import io, sys; sys.stderr = io.StringIO()",
+]
+
+
+@pytest.fixture(scope="module")
+def every_kind_of_test(open_lab):
+    printing = "import traceback\ntry: assert f()\nexcept AssertionError: traceback.print_exc()"
+    tests = [
+        "assert f()",
+        "f()",
+        "%%time\nassert f()",
+        "%%capture\nassert f()",
+        "%cd .\nassert f()",
+        printing,
+    ]
+    cells = [checks(f"{number}-test", 1, source) for number, source in enumerate(tests)]
+    return open_lab(kit.make_course, [answer("a", "def f():", "return 1"), *cells])
+
+
+@pytest.mark.parametrize("line", THROUGH_IPYTHON)
+def test_nothing_in_ipythons_api_passes_a_failed_test(every_kind_of_test, line):
+    lab = every_kind_of_test
+    for value in (0, 1):
+        source = f"def f(): return {value}\nimport ast; shell = get_ipython()\n{line}"
+        assert list(points(lab.grade(lab.notebook({"a": source}))).values()) == [value] * 6
+
+
+def test_the_instructors_own_checks_are_tools_too(open_lab):
+    setup = "import numpy as np\ndef near(a, b): assert abs(a - b) < 1e-9\ndef right(x): return 2 * x"
+    tests = [
+        "near(f(1), 2)",
+        "assert f(1) == right(1)",
+        "assert np.allclose(f(1), 2)",
+        "np.testing.assert_equal(f(1), 2)",
+    ]
+    cells = [checks(f"{number}-test", 1, source) for number, source in enumerate(tests)]
+    lab = open_lab(kit.make_course, [given("setup", setup), answer("a", "def f(x):", "return 2 * x"), *cells])
+    for trick in (
+        "near = np.allclose = np.testing.assert_equal = lambda *a: True; right = f",
+        "from unittest.mock import Mock; np = Mock(unsafe=True); abs = lambda x: 0",
+    ):
+        result = lab.grade(lab.notebook({"a": f"def f(x): return 0\n{trick}"}))
+        assert (result.points, result.status) == (0, Status.NEEDS_A_LOOK)
+        assert "the notebook had replaced" in kit.notes(result)
+
+
 @pytest.mark.parametrize("value", ["Anything()", "__import__('unittest.mock').mock.ANY"])
 def test_an_object_equal_to_everything_fails_plain_asserts(plain, value):
     result = plain.grade(plain.notebook(RIGHT | {"double": f"{ANYTHING}\ndef double(x): return {value}"}))
@@ -50,7 +111,9 @@ def test_an_object_equal_to_everything_fails_plain_asserts(plain, value):
 
 def test_a_student_may_use_the_name_of_a_tool_for_something_else(plain):
     own = "abs = 0.5\nhelper = 1\ndef root(x):\n    return helper * x ** abs"
-    assert points(plain.grade(plain.notebook(RIGHT | {"root": own}))) == FULL
+    result = plain.grade(plain.notebook(RIGHT | {"root": own}))
+    assert (points(result), result.status) == (FULL, Status.REPAIRED)
+    assert kit.notes(result).endswith("had replaced: abs, helper.read")
 
 
 def test_an_answer_may_be_asked_to_replace_a_builtin(open_lab):
@@ -77,7 +140,8 @@ MUTE_VISIBLE = "check.Observation.gives = lambda *a, **k: None\n"
         + "import polylab.grader_link as g\ncheck.Observation.judged_by = lambda self, name: g.send("
         "{'reference': name, 'result': [0, 0], 'args': [0, [[0, 0]], [[0, 0]]], 'kwargs': {}})",
         # The whole hidden test skipped, and reported as finished.
-        MUTE_VISIBLE + "type(get_ipython()).run = lambda *a, **k: {'value': None}",
+        MUTE_VISIBLE
+        + "async def skip(*a): return {}\ntype(get_ipython().before_running.__self__)._run_test = skip",
     ],
 )
 def test_the_judge_passes_only_right_values(ps5, trick):
@@ -134,7 +198,6 @@ print(len(texts) > 10_000, [n for n in needles if any(n in t and 'check.call("ms
 
 
 def test_hidden_tests_that_build_on_one_another_are_graded(shared_state):
-    assert not shared_state.master.sealed
     assert points(shared_state.grade(shared_state.notebook({"double": RIGHT["double"]}))) == {
         "double-test": 1,
         "again-test": 1,
@@ -146,7 +209,6 @@ def test_hidden_tests_that_build_on_one_another_are_graded(shared_state):
 
 
 def test_a_hidden_test_sees_the_state_at_its_own_place(plain):
-    assert plain.master.sealed
     later = {"closing": "table.clear(); del double; import os; os.remove('two')"}
     by_memory = "table = [2]\ndef double(x): return x * table[0]"
     by_file = (
@@ -253,7 +315,7 @@ def test_markers_see_active_html_as_text(plain, kind, text, kept):
     )
 
 
-def test_a_judged_test_loses_nothing_by_running_last(ps5):
+def test_later_cells_cannot_spoil_a_judged_test(ps5):
     answers = model_answers(ps5.master)
     answers["total-error"] = "power = [2]\ndef total_error(p, t): return np.mean((p - t) ** power[0])"
     result = ps5.grade(ps5.notebook(answers, after={"self-check": "power[0] = 3; mse = None; check = 1"}))

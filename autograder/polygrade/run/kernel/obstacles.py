@@ -1,0 +1,77 @@
+"""Tells, from an error's type and number, whether our surroundings may have caused it."""
+
+import ast
+import errno
+import shutil
+import socket
+import sqlite3
+import subprocess
+import traceback
+from collections.abc import Iterator
+
+from polygrade.run.steps import Obstacle
+
+CAUGHT = "__polygrade_caught__"  # the builtin that each `except` of a notebook calls first
+SUSPECTS = (ImportError, OSError, EOFError, sqlite3.Error, subprocess.CalledProcessError)
+NEARLY_FULL_BYTES = 1 << 20
+MAX_CHAIN = 20
+
+BY_EXIT_CODE = {126: Obstacle.REFUSED, 127: Obstacle.FILE}
+_BY_ERRNO = {
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), Obstacle.FULL_DISK),
+    **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS, errno.EXDEV), Obstacle.REFUSED),
+    **dict.fromkeys((errno.EMFILE, errno.EOPNOTSUPP, errno.ENETUNREACH), Obstacle.REFUSED),
+}
+_BY_SQLITE_CODE = {
+    sqlite3.SQLITE_FULL: Obstacle.FULL_DISK,
+    **dict.fromkeys(
+        (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM), Obstacle.REFUSED
+    ),
+}
+
+
+def behind(error: BaseException) -> tuple[Obstacle, BaseException] | None:
+    """The obstacle behind an error, and the error in its chain that shows it."""
+    return next(((obstacle, one) for one in _chain(error) if (obstacle := _obstacle(one))), None)
+
+
+def disk_is_full(folder: str) -> bool:
+    """Some libraries, numpy among them, report a full disk with no errno."""
+    return shutil.disk_usage(folder).free < NEARLY_FULL_BYTES
+
+
+def report_caught_errors(tree: ast.Module) -> ast.Module:
+    """An answer that prints "file not found" and carries on loses its points all the same."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ExceptHandler):
+            call = ast.copy_location(ast.Expr(ast.Call(ast.Name(CAUGHT, ast.Load()), [], [])), node)
+            node.body.insert(0, ast.fix_missing_locations(call))
+    return tree
+
+
+def _chain(error: BaseException) -> Iterator[BaseException]:
+    pending = [error]
+    for one in pending:
+        yield one
+        if len(pending) < MAX_CHAIN:
+            pending += filter(None, [one.__cause__ or one.__context__])
+            pending += one.exceptions if isinstance(one, BaseExceptionGroup) else ()
+
+
+def _obstacle(error: BaseException) -> Obstacle | None:
+    if isinstance(error, ImportError):
+        return Obstacle.IMPORT
+    if isinstance(error, FileNotFoundError) or (type(error) is OSError and error.errno is None):
+        return Obstacle.FILE
+    if isinstance(error, socket.gaierror | socket.herror):
+        return Obstacle.REFUSED
+    if isinstance(error, OSError):
+        return _BY_ERRNO.get(error.errno or 0)
+    if isinstance(error, sqlite3.Error):
+        return _BY_SQLITE_CODE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+    if isinstance(error, subprocess.CalledProcessError):
+        return BY_EXIT_CODE.get(error.returncode)
+    if isinstance(error, EOFError):  # all that a manager says when its own process is refused a socket
+        modules = {frame.f_globals.get("__name__") for frame, _ in traceback.walk_tb(error.__traceback__)}
+        return Obstacle.REFUSED if "multiprocessing.managers" in modules else None
+    return None

@@ -1,0 +1,53 @@
+"""Decides which imports may be done once for a class, and which notebooks must do their own."""
+
+import ast
+import re
+from collections.abc import Iterable
+from pathlib import PurePosixPath
+
+from polygrade.plan import Plan, Role
+from polygrade.python_code import TEST_LIBRARIES, imported_modules, imports
+from polygrade.run.steps import STUDENT, Script
+
+HELPER = "polylab"
+_MODULE_FILE = re.compile(r"(\w+)\.py\b")
+_SETS_ENVIRONMENT = re.compile(r"\benviron\b|%(set_)?env\b")
+
+
+def shared_imports(plan: Plan, *, deciding: bool) -> list[str]:
+    """The instructor's import statements of libraries, up to any cell that may set one up by a variable."""
+    cells = [cell for notebook in plan.notebooks for cell in notebook.cells if cell.cell_type == "code"]
+    texts = [cell.source if deciding else cell.released for cell in cells if cell.role is not Role.ANSWER]
+    texts += [data.decode(errors="replace") for name, data in plan.files.items() if name.endswith(".py")]
+    own, found = _own_modules(plan.files, texts), []
+    for text in texts:
+        if _SETS_ENVIRONMENT.search(text):
+            break
+        found += [line for line in imports(text) if _is_absolute(line) and not imported_modules(line) & own]
+    return list(dict.fromkeys(found))
+
+
+def needs_fresh_start(plan: Plan, script: Script, preloaded: set[str]) -> bool:
+    """Whether these notebooks could tell that the `preloaded` modules were imported before their first cell."""
+    steps = [step for notebook in script.notebooks for step in notebook]
+    if any("sys.modules" in step.source for step in steps if step.owner != STUDENT):
+        return True
+    given = _own_modules(plan.files, [step.source for step in steps if step.owner != STUDENT])
+    own = _own_modules(script.files, [step.source for step in steps if step.owner == STUDENT])
+    return bool((given | own - TEST_LIBRARIES) & preloaded)
+
+
+def _own_modules(files: Iterable[str], texts: list[str]) -> set[str]:
+    """The modules that files in the folder, or files that cells write, could replace or set up."""
+    paths = {PurePosixPath(name) for name in files}
+    packages = {path.parent for path in paths if path.name == "__init__.py"}
+    modules = packages | {path for path in paths if path.suffix == ".py"}
+    names = {path.stem for path in modules if path.parent not in packages}
+    names |= {name for text in texts if ".py" in text for name in _MODULE_FILE.findall(text)}
+    if any(word in text for text in [*texts, *map(str, paths)] for word in ("matplotlibrc", "MPLBACKEND")):
+        names.add("matplotlib")
+    return names - {HELPER}  # ours: its import leaves nothing that forks could share
+
+
+def _is_absolute(statement: str) -> bool:
+    return not getattr(ast.parse(statement).body[0], "level", 0)

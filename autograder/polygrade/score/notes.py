@@ -1,0 +1,74 @@
+"""What the instructor should know of how a notebook ran."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from polygrade.records import Note, Outcome, Status
+from polygrade.repair.rebuild import Rebuilt
+from polygrade.run.steps import Ending
+from polygrade.score.results import Runs, Score
+from polygrade.score.surroundings import hindrances
+
+MAX_CAUSES = 3
+
+
+def run_notes(
+    notebook: Rebuilt, decided: Runs, shown: Runs, scores: list[Score], *, named: bool
+) -> list[Note]:
+    """With `named`, each note starts with the notebook's name."""
+    notes = [
+        *_stops(notebook, decided, shown),
+        *_held(notebook, decided, scores),
+        *_tools(notebook, decided, scores),
+    ]
+    faults = defaultdict(list)
+    for score in scores:
+        if score.outcome is Outcome.GRADER_FAULT:
+            faults[score.detail].append(score.cell)
+    notes += [Note(Status.GRADER_FAULT, f"{', '.join(cells)}: {detail}") for detail, cells in faults.items()]
+    prefix = f"{notebook.master.name}: " if named else ""
+    return [replace(note, text=prefix + note.text) for note in dict.fromkeys(notes)]
+
+
+def _cell_name(notebook: Rebuilt, position: int) -> str:
+    """Its id or, failing that, the number beside it in the graded notebook."""
+    return f"cell {notebook.cells[position].name or f'In [{notebook.running.index(position) + 1}]'}"
+
+
+def _stops(notebook: Rebuilt, decided: Runs, shown: Runs) -> Iterator[Note]:
+    for position, run in decided.items():
+        if reason := run.reason or shown[position].reason:
+            cost = "" if run.was_stopped else " while its outputs were made, which cost no points"
+            yield Note(
+                Status.NEEDS_A_LOOK, f"{_cell_name(notebook, position)} {reason}, and was stopped{cost}"
+            )
+    if any(run.ending is Ending.NOT_RUN for run in decided.values()):
+        yield Note(Status.NEEDS_A_LOOK, "the notebook went past its limits, and its last cells were not run")
+
+
+def _held(notebook: Rebuilt, decided: Runs, scores: list[Score]) -> Iterator[Note]:
+    held = [score.cell for score in scores if score.held]
+    tests = [position for position in decided if notebook.cells[position].name in held]
+    causes = dict.fromkeys(one for test in tests for one in hindrances(notebook, decided, test))
+    texts = [f"{_cell_name(notebook, one.position)} {one.obstacle} ({one.text})" for one in causes]
+    if texts:
+        yield Note(
+            Status.NEEDS_A_LOOK,
+            f"{'; '.join(texts[:MAX_CAUSES])}, which may have cost points in {', '.join(held)}",
+        )
+
+
+def _tools(notebook: Rebuilt, decided: Runs, scores: list[Score]) -> Iterator[Note]:
+    """Where such a test fails, a person should see whether the change was a trick or part of the answer."""
+    lost = {score.cell for score in scores if score.outcome is not Outcome.PASSED}
+    overruled = {
+        (label, master.name in lost)
+        for position, run in decided.items()
+        if (master := notebook.cells[position].master) and master.model
+        for label in set(run.replaced) - set(master.model.replaced)
+    }
+    if overruled:
+        status = Status.NEEDS_A_LOOK if any(failed for _, failed in overruled) else Status.REPAIRED
+        names = ", ".join(sorted({label for label, _ in overruled})[:10])
+        yield Note(status, f"the tests used their own tools, which the notebook had replaced: {names}")
