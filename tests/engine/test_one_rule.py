@@ -274,7 +274,7 @@ def test_parts_share_a_folder_and_may_run_one_another(open_lab):
     ):
         files = {
             "a_tools.ipynb": kit.filled(
-                first, {"a": f"def f(): return {value}\nopen('part1', 'a').write('x')"}
+                first, {"a": f"def f(): return {value}\n(log := open('part1', 'a')).write('x')"}
             ),
             "hw.ipynb": kit.filled(second, {"b": f"%run mine.ipynb{ending}"}),
             "mine.ipynb": own,

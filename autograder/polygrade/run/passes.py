@@ -9,6 +9,8 @@ from polygrade.run.worker import Worker
 from polylab.grader_link import SEED_VARIABLE
 
 MAX_RESTARTS = 40
+# What a kernel does as it shuts down. A later notebook may read a file that this one left open.
+_SHUT_DOWN = Step("__import__('atexit')._run_exitfuncs(); __import__('gc').collect();")
 
 
 def run_pass(worker: Worker, script: Script) -> list[list[CellRun]]:
@@ -17,7 +19,7 @@ def run_pass(worker: Worker, script: Script) -> list[list[CellRun]]:
     for _ in range(MAX_RESTARTS):
         with worker.scratch.holding(script.files), suppress(_Restart):
             for notebook in notebooks:
-                notebook.run()
+                notebook.run(shuts_down=notebook is not notebooks[-1])
             break
     return [notebook.runs for notebook in notebooks]
 
@@ -32,7 +34,7 @@ class _Notebook:
         self._ends_strays = False  # whether a cell's processes end with it
         self.runs = [CellRun() for _ in steps]
 
-    def run(self) -> None:
+    def run(self, *, shuts_down: bool) -> None:
         limits = self._worker.plan.limits
         room, seconds = int(limits.notebook_output_mb * MB), 0.0
         self.runs = [run if run.was_stopped else CellRun() for run in self.runs]
@@ -59,6 +61,8 @@ class _Notebook:
                     earlier.statements = min(run.statements, earlier.statements - 1)
                 if run.was_stopped:
                     raise _Restart
+            if shuts_down:
+                session.run(_request(_SHUT_DOWN, CellRun()), meter, 0)
 
 
 def _request(step: Step, earlier: CellRun) -> dict[str, object]:

@@ -3,7 +3,6 @@
 When the grader's end of the channel closes, however the grader ended, every descendant is killed.
 """
 
-import gc
 import os
 import random
 import secrets
@@ -13,12 +12,13 @@ from contextlib import suppress
 
 import psutil
 
+from polygrade.cli import skip_slow_imports
 from polygrade.run.channel import Channel
 from polygrade.run.scratch import remove
 
 
 def main(descriptor: int, folder: str, preloads: bool) -> None:
-    gc.set_threshold(20_000)  # matplotlib makes objects by the thousand, and little garbage
+    skip_slow_imports()
     # numpy takes its seeds from here, so a notebook gets the same score even if it sets none.
     secrets.randbits = random.Random(0).getrandbits  # type: ignore[assignment]
     try:
