@@ -1,5 +1,7 @@
 """Settings for both `polygrade` and `nbgrader`."""
 
+import polygrade.nbgrader_hooks  # noqa: F401
+
 c = get_config()
 
 c.CourseDirectory.course_id = "polynomial-regression"
@@ -13,12 +15,5 @@ c.Limits.cell_seconds = 10
 # Rubrics sit in the question cells, where Formgrader shows them to markers.
 c.ClearMarkScheme.enforce_metadata = False
 
-# nbgrader's own commands and Formgrader's buttons get polygrade's isolation, judge and secrecy.
-c.Autograde.sanitize_preprocessors = ["polygrade.nbgrader_hooks.Grade"]
-c.Autograde.autograde_preprocessors = []
-c.GenerateFeedback.preprocessors = [
-    "polygrade.nbgrader_hooks.StudentView",
-    "nbgrader.preprocessors.GetGrades",
-    "nbconvert.preprocessors.CSSHTMLHeaderPreprocessor",
-]
-c.GenerateAssignment.post_convert_hook = "polygrade.nbgrader_hooks.add_helper"
+# nbgrader's own commands and Formgrader's buttons and totals are polygrade's, through the import above.
+c.Polygrade.serves_nbgrader = True

@@ -22,8 +22,7 @@ OURS = sorted(path.name for path in (HERE.parent / "source").iterdir())
 FOREIGN = ["nbgrader-example", "three-figures"]
 # nbgrader's own executor, in place of our hooks. Like ours, it is told not to fail a test for a warning.
 STOCK_SETTINGS = """
-for section in ("Autograde", "GenerateFeedback"):
-    c.pop(section, None)
+c.Polygrade.serves_nbgrader = False
 c.IgnorePattern.enabled = True
 c.IgnorePattern.pattern = "."
 """

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import nbformat
+import pytest
 
 from polygrade import cli
 from polygrade.course.folder import Course
@@ -85,6 +86,7 @@ def homework():
     ]
 
 
+SERVES_NBGRADER = "import polygrade.nbgrader_hooks\nc.Polygrade.serves_nbgrader = True"
 RIGHT = {"double": "def double(x):\n    return x + x", "root": "def root(x):\n    return x ** 0.5"}
 FULL = {"double-test": 1, "root-test": 2, "data-test": 4}
 HELPER_FILES = {"helper.py": "def read():\n    return int(open('number.txt').read())\n", "number.txt": "25"}
@@ -229,13 +231,26 @@ def command(root, *words, **options):
     )
 
 
-def nbgrader(root, *words):
+def refusal(root, *words):
+    """The one line with which a command stops."""
+    with pytest.raises(SystemExit) as stopped:
+        polygrade(root, *words)
+    assert isinstance(stopped.value.code, str) and "\n" not in stopped.value.code
+    return stopped.value.code
+
+
+def configure(root, *lines):
+    with (root / "nbgrader_config.py").open("a") as config:
+        config.write("".join(f"{line}\n" for line in lines))
+
+
+def nbgrader(root, *words, fails=False):
     """Run stock nbgrader, without the import that doubles its start-up."""
     start = (
         "import sys; sys.modules['rfc3987_syntax'] = None; from nbgrader.apps.nbgraderapp import main; main()"
     )
     done = subprocess.run([sys.executable, "-c", start, *words], cwd=root, capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
+    assert bool(done.returncode) == fails, done.stderr
     return done
 
 

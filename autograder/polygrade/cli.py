@@ -3,6 +3,8 @@
 import argparse
 import gc
 import importlib
+import io
+import os
 import sys
 
 from polygrade import __version__
@@ -41,7 +43,17 @@ def parse(argv: list[str]) -> argparse.Namespace:
     return parser.parse_args(argv)
 
 
+def _use_utf_8() -> None:
+    """Names of students and files are UTF-8 whatever the locale says, which Python must be told as it starts."""
+    if sys.getfilesystemencoding() != "utf-8":
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "polygrade", *sys.argv[1:]])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
 def main(argv: list[str] | None = None) -> None:
+    if argv is None:
+        _use_utf_8()
     skip_slow_imports()
     arguments = parse(sys.argv[1:] if argv is None else argv)
     try:

@@ -1,10 +1,9 @@
-"""Writes files, folders and zips whole or not at all."""
+"""Writes files and zips."""
 
 import os
-import shutil
 import zipfile
 from collections.abc import Iterator, Mapping, Set
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 
@@ -34,24 +33,17 @@ def _runs(name: str, data: bytes, executable: Set[str]) -> bool:
     return name in executable or data.startswith((b"#!", b"\x7fELF"))
 
 
-def replace_folder(
-    folder: Path, files: Mapping[str, bytes], staging: Path, executable: Set[str] = frozenset()
-) -> None:
-    """Leave `folder` whole or absent, never half written. `staging` is a place of the caller's own."""
-    shutil.rmtree(staging, ignore_errors=True)
-    (staging / "new").mkdir(parents=True)
-    write_files(staging / "new", files, executable)
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    if folder.exists():
-        shutil.move(folder, staging / "old")
-    shutil.move(staging / "new", folder)
-    shutil.rmtree(staging, ignore_errors=True)
-
-
 def write_zip(path: Path, files: Mapping[str, bytes], executable: Set[str] = frozenset()) -> None:
     """The same files give the same zip."""
-    with written_whole(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+    with zipfile.ZipFile(path, "w") as archive:
         for name, data in sorted(files.items()):
             entry = zipfile.ZipInfo(name)
             entry.external_attr = (0o100755 if _runs(name, data, executable) else 0o100644) << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+
+
+def is_our_zip(path: Path) -> bool:
+    """Whether `write_zip` made it. Other tools give each entry a date."""
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        return {entry.date_time for entry in archive.infolist()} == {zipfile.ZipInfo().date_time}
+    return False

@@ -64,6 +64,7 @@ class MasterNotebook:
     cells: list[MasterCell]
     metadata: dict[str, Any]
     released: str  # the file that students get
+    is_python: bool  # one in another language has no tests, and is not run
 
 
 @dataclass(frozen=True)
@@ -96,8 +97,8 @@ class Plan:
     fingerprint: str  # of all that a score depends on, other than the submission
     notebooks: list[MasterNotebook]
     files: dict[str, bytes]  # from source/<assignment>/
-    shared_files: dict[str, bytes]  # the helper and the data sets
-    hidden_files: dict[str, bytes]  # data sets that only hidden tests name
+    shared_files: dict[str, bytes]  # the helper and the data sets that are released with it
+    hidden_files: dict[str, bytes]  # what only hidden text names
     executable: frozenset[str]  # among all those files
     editable: frozenset[str]  # files of which the student's version counts
     references: dict[str, str]  # the course's own reference modules

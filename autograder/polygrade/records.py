@@ -58,6 +58,9 @@ class Mark:
     manual_score: float | None = None
     extra_credit: float = 0.0
     awaits_marking: bool = False
+    unproven: bool = (
+        False  # it awaits the instructor, since neither the solution nor any student passes this test
+    )
     hint: str = ""  # safe to show to the student
     mistake: str = ""  # the known mistake that the hint names, if any: the same text for every student
 
@@ -65,6 +68,16 @@ class Mark:
     def out_of_range(self) -> bool:
         """Extra credit has its own box in Formgrader, so such a mark is a slip, or predates a change of points."""
         return self.manual_score is not None and not 0 <= self.manual_score <= self.max_score
+
+    @property
+    def held(self) -> bool:
+        """Whether it has an automatic score that a person has yet to accept."""
+        return (
+            self.awaits_marking
+            and not self.unproven
+            and self.manual_score is None
+            and self.auto_score is not None
+        )
 
     @property
     def score(self) -> float:
@@ -105,6 +118,12 @@ class Standing:
     @property
     def manual(self) -> float:
         return sum(mark.score for mark in self.marks if mark.written)
+
+    @property
+    def by_notebook(self) -> dict[str, float]:
+        """The points before any penalty."""
+        names = dict.fromkeys(mark.notebook for mark in self.marks)
+        return {name: sum(mark.score for mark in self.marks if mark.notebook == name) for name in names}
 
     @property
     def total(self) -> float:

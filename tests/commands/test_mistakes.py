@@ -5,14 +5,7 @@ import shutil
 import pytest
 
 import kit
-from kit import polygrade
-
-
-def refusal(root, *words):
-    with pytest.raises(SystemExit) as stopped:
-        polygrade(root, *words)
-    assert isinstance(stopped.value.code, str) and "\n" not in stopped.value.code
-    return stopped.value.code
+from kit import polygrade, refusal
 
 
 @pytest.mark.parametrize(
@@ -47,22 +40,10 @@ def test_a_bad_setting(course, setting, message):
 
 def test_a_broken_master_changes_no_grade(course):
     before = kit.stored_grades(course)
-    kit.write_master(course, [*kit.homework(), kit.checks("bad-test", 1, "import no_such_module")])
-    assert "fails the test bad-test (ModuleNotFoundError" in refusal(course, "grade", "hw")
     (course / "source/hw/hw.ipynb").write_text("{")
     done = kit.command(course, "polygrade", "grade", "hw")
     assert done.returncode == 1 and done.stderr.count("\n") == 1
     assert done.stderr.startswith("polygrade: the master hw/hw.ipynb is broken")
-    assert kit.stored_grades(course) == before
-
-
-def test_a_course_without_solutions_can_say_so(course):
-    cells = kit.homework()
-    cells[4].source = "def double(x):\n    ### BEGIN SOLUTION\n    ### END SOLUTION"
-    kit.write_master(course, cells)
-    (course / "nbgrader_config.py").write_text("c.Polygrade.require_passing_solution = False")
-    before = kit.stored_grades(course)
-    polygrade(course, "grade", "hw")
     assert kit.stored_grades(course) == before
 
 

@@ -31,7 +31,7 @@ FAULTY = {
     "ended in 4, outside 0 to 1": with_test("double(2)"),
     "the solution earns only 0.5": with_test("double(0.25)"),
     "misspelt or unpaired": raw_test("### BEGIN HIDDEN TEST\nassert double(1) == 2\n### END HIDDEN TESTS"),
-    "last-test of hw has a misspelt": raw_test(
+    "last-test of hw.ipynb has a misspelt": raw_test(
         "# Begin hidden tests\nassert double(1) == 2\n# End hidden tests"
     ),
     "No end hidden tests statement": raw_test("### BEGIN HIDDEN TESTS\nassert double(1) == 2"),

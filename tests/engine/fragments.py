@@ -269,8 +269,8 @@ EXTRAS = [
     "%autosave 60",
     "%load_ext autoreload",
     "!echo made > log",
-    "items = list(items) + [0] if isinstance(items, list) else []",
-    "total = 100",
+    "items.append(0)",
+    "globals().update(total=100)",  # an assignment would be taken for a blank answer's text, and repaired
     "# a note to self",
     "1 / 0",
     "def broken(:",

@@ -26,7 +26,6 @@ SAVED = {
     "title rows": lambda text: f"Grades, spring 2031\n\n{text}",
     "sep line": lambda text: "sep=;\n" + delimited(text, ";"),
     "UTF-16 tabs": lambda text: delimited(text, "\t").encode("utf-16"),
-    "Windows-1252": lambda text: text.encode("cp1252"),
     "zeros kept by a formula": lambda text: re.sub(r",(004\d),", r',"=""\1""",', text),
 }
 
@@ -38,13 +37,19 @@ def read(text):
 @pytest.mark.parametrize("lms", GRADEBOOKS)
 @pytest.mark.parametrize("form", SAVED)
 def test_a_saved_roster_reads_like_a_clean_one(sums, lms, form):
-    text = gradebook(lms).replace("李", "Lï").replace("伟", "Weï") if "1252" in form else gradebook(lms)
+    text = gradebook(lms)
     clean, saved = read(text), read(SAVED[form](text))
     assert saved.lms == lms
     assert list(saved.people.values()) == list(clean.people.values())
     assert [someone.name for someone in saved.people.values()][:2] == ["Ada Quill", "José Núñez"]
     assert len(saved.rows) == 4
     assert find_column(saved, ASSIGNMENT, [], None).maximum in ("25", "25.00", "25,00")
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "cp1250", "mac_roman"])
+def test_a_roster_in_an_unmarked_encoding_is_never_guessed_at(sums, encoding):
+    with pytest.raises(UserError, match='save it as "CSV UTF-8"'):
+        read("id,first_name,last_name\njm,José,Müller\n".encode(encoding))
 
 
 def test_ids_keep_their_zeros_and_lose_their_hash(sums):
@@ -55,7 +60,7 @@ def test_ids_keep_their_zeros_and_lose_their_hash(sums):
     ("text", "cause"),
     [
         ("name,mark\nAda,3\n", "not a gradebook export"),
-        (b"PK\x03\x04\x00\xff\x81", "not a gradebook export"),
+        (b"PK\x03\x04\x00\xff\x81", 'save it as "CSV UTF-8"'),
         ("id,email\n", "no students"),
         ("id,name\nada,Ada\nADA,Other\n", "more than one row"),
         ("id,name\nada,Quill, Ada\n", "line 2: 3 cells"),

@@ -24,7 +24,7 @@ class Answer:
 
 def read_bank(root: Path, assignment: str) -> list[Answer]:
     answers = []
-    for path in sorted(root.glob(f"bank/{assignment}/*")):
+    for path in sorted((root / "bank" / assignment).glob("*")):
         if path.suffix not in (".py", ".md"):
             continue
         _, *parts = _HEADING.split(path.read_text("utf-8-sig"))

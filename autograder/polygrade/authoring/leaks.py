@@ -17,16 +17,16 @@ TELLING_CHARS = 60  # a shorter secret, such as `return x`, may recur by chance
 def find_leaks(notebooks: list[MasterNotebook], files: Mapping[str, bytes]) -> Iterator[str]:
     places = {name: squeezed(data.decode(errors="ignore")) for name, data in files.items()}
     places |= {
-        f"the cell {cell.name or position + 1} of {notebook.name}": squeezed(cell.released)
+        f"{cell.label} of {notebook.name}.ipynb": squeezed(cell.released)
         for notebook in notebooks
-        for position, cell in enumerate(notebook.cells)
+        for cell in notebook.cells
     }
     yield from (
         f"{name} is a copy of a master" for name, data in files.items() if _MARKER_IN_FILE.search(data)
     )
     for notebook in notebooks:
-        for position, cell in enumerate(notebook.cells):
-            where = f"the cell {cell.name or position + 1} of {notebook.name}"
+        for cell in notebook.cells:
+            where = f"{cell.label} of {notebook.name}.ipynb"
             ends = [marker[1].lower() for marker in _MARKER.finditer(cell.solution)]
             if _MARKER.search(cell.released) or ends.count("begin") != ends.count("end"):
                 yield f"{where} has a misspelt or unpaired BEGIN or END line"

@@ -1,61 +1,83 @@
 """Checks an assignment, then writes what students get, the executed solutions and the zip to hand out."""
 
 import json
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import nbformat
 from nbgrader import api
+from nbgrader.converters import GenerateAssignment
 from sqlalchemy import select
 
+from polygrade.authoring.generated import REQUIREMENTS, STUDENT_REQUIREMENTS, recogniser, text_digest
 from polygrade.authoring.leaks import find_leaks, without_markers
+from polygrade.course.config import refuse_unhonoured
 from polygrade.course.folder import Course
 from polygrade.course.materials import make_plan, read_materials
+from polygrade.course.ownership import in_the_way, refusal, update_folder, writing
 from polygrade.engine.local import Engine, cannot_isolate
 from polygrade.engine.solution import SolutionRun, require_passing
 from polygrade.errors import UserError
-from polygrade.folders import replace_folder, write_zip
-from polygrade.plan import Plan
+from polygrade.folders import is_our_zip, write_zip
+from polygrade.plan import MasterNotebook, Plan
 from polygrade.publish.student_view import student_view
 from polygrade.records import Outcome
 from polygrade.repair.rebuild import with_answers
+from polygrade.run.steps import Ending
 from polygrade.score.executed import executed_notebook
 from polygrade.store.cells import sync_assignment
 from polygrade.store.gradebook import connect
 
-STUDENT_REQUIREMENTS = "ipywidgets>=8.1\njupyterlab>=4\nmatplotlib>=3.10\nnumpy>=2.0\nplotchecker>=0.2\n"
-
 
 @dataclass(frozen=True)
 class Release:
+    assignment: str
     zip_path: Path
     automatic: float
     written: float
     has_submissions: bool
+    kept: list[Path]  # in the release's or the solutions' folder, and not ours
+
+    def summary(self) -> Iterator[str]:
+        points = f"{self.automatic:g} automatic and {self.written:g} written points"
+        yield f"{self.assignment}: {points}. Hand out {os.path.relpath(self.zip_path)}"
+        if self.kept:
+            names = ", ".join(os.path.relpath(path) for path in self.kept[:5]) + (
+                ", ..." if self.kept[5:] else ""
+            )
+            yield f"  Not polygrade's, so left as they are, and not in the zip: {names}"
+        if self.has_submissions:
+            yield f"  Work is already graded: `polygrade grade {self.assignment}` applies any change to it."
 
 
 def release_assignment(course: Course, assignment: str, engine: Engine) -> Release:
-    """Nothing is written until every check has passed."""
+    """Nothing is written until every check has passed, and no file of anyone else's is ever replaced."""
+    converter = course.converter(GenerateAssignment)
+    refuse_unhonoured(converter, "generate_assignment")
     with course.locked(assignment):
+        course.before_converting(converter, assignment, ".", course.source(assignment))
         plan, solutions = checked_plan(course, assignment, engine)
-        has_submissions = _register(course, plan)
-        staging, folder = course.workspace / assignment, course.release(assignment)
-        files = companions(plan) | {
+        folder, answers = course.release(assignment), course.solutions(assignment)
+        zip_path = folder.with_name(f"{folder.name}.zip")
+        files = _companions(plan) | {
             f"{master.name}.ipynb": master.released.encode() for master in plan.notebooks
         }
-        replace_folder(folder, files, staging, plan.executable)
-        zip_path = folder.with_name(f"{folder.name}.zip")
-        write_zip(
-            zip_path,
-            {f"{assignment}/{name}": data for name, data in files.items()},
-            {f"{assignment}/{name}" for name in plan.executable},
-        )
         executed = {f"{one.rebuilt.master.name}.ipynb": _solution_notebook(one) for one in solutions}
-        replace_folder(course.solutions(assignment), plan.files | executed, staging, plan.executable)
+        in_release, in_answers = (recogniser(course, assignment, one, zip_path) for one in (folder, answers))
+        if blocking := in_the_way(course, folder, files, in_release):
+            raise refusal(blocking)
+        has_submissions = not converter.no_database and _register(course, plan, converter.create_assignment)
+        with writing(course, zip_path, is_our_zip) as draft:
+            zipped = {f"{assignment}/{name}": data for name, data in files.items()}
+            write_zip(draft, zipped, {f"{assignment}/{name}" for name in plan.executable})
+        kept = update_folder(course, folder, files, plan.executable, in_release)
+        kept += update_folder(course, answers, plan.files | executed, plan.executable, in_answers)
+        course.after_converting(converter, assignment, ".", course.source(assignment))
     graded = [cell for master in plan.notebooks for cell in master.cells if cell.points]
     automatic, written = (sum(c.points or 0 for c in graded if c.written == kind) for kind in (False, True))
-    return Release(zip_path, automatic, written, has_submissions)
+    return Release(assignment, zip_path, automatic, written, has_submissions, kept)
 
 
 def checked_plan(course: Course, assignment: str, engine: Engine) -> tuple[Plan, list[SolutionRun]]:
@@ -63,49 +85,67 @@ def checked_plan(course: Course, assignment: str, engine: Engine) -> tuple[Plan,
     isolated = course.settings.sandbox and not cannot_isolate()
     plan = make_plan(course, assignment, read_materials(course, assignment), isolated=isolated)
     if leak := next(find_leaks(plan.notebooks, plan.files | plan.shared_files), None):
-        raise UserError(f"{assignment} would leak: {leak}.")
+        raise UserError(f"{assignment} would leak: {leak}. Mend that, and release again.")
     plan, solutions = engine.complete(plan)
     require_passing(plan)
-    for score in (score for solution in solutions for score in solution.scores):
-        if score.outcome is Outcome.PARTIAL:
-            raise UserError(
-                f"{assignment}: the solution earns only {score.points:g} in the test {score.cell}."
-            )
-    if error := next((error for solution in solutions for error in _errors(solution)), None):
-        raise UserError(
-            f"{assignment}: in the solution, {error}. If that is meant, tag it `raises-exception`."
-        )
-    with engine.grader(plan) as grader:
-        blanks = [with_answers(master, {}) for master in plan.notebooks]
-        for blank, decided in zip(blanks, grader.decide(blanks, {}), strict=True):
-            for score in grader.score(blank, decided, {}):
-                if score.points or score.outcome is Outcome.GRADER_FAULT:
-                    earned = (
-                        f"earns {score.points:g}" if score.points else f"is out of range ({score.detail})"
-                    )
-                    raise UserError(f"{assignment}: a blank notebook {earned} in the test {score.cell}.")
+    if fault := next(_faults(plan, solutions, engine), None):
+        raise UserError(f"{assignment}/{fault[0].name}.ipynb: {fault[1]}")
     return plan, solutions
 
 
-def companions(plan: Plan) -> dict[str, bytes]:
+def _faults(plan: Plan, solutions: list[SolutionRun], engine: Engine) -> Iterator[tuple[MasterNotebook, str]]:
+    for solution in solutions:
+        master = solution.rebuilt.master
+        for score in solution.scores:
+            if score.outcome is Outcome.PARTIAL:
+                yield (
+                    master,
+                    f"the solution earns only {score.points:g} in the test {score.cell}. Mend either.",
+                )
+        for error in _errors(solution):
+            yield (
+                master,
+                f"in the solution, {error}. Mend it or, if that is meant, tag it `raises-exception`.",
+            )
+    with engine.grader(plan) as grader:
+        blanks = [with_answers(master, {}) for master in plan.notebooks]
+        runs = zip(blanks, grader.decide(blanks, {}), strict=True)
+        scores = [
+            (blank.master, score) for blank, decided in runs for score in grader.score(blank, decided, {})
+        ]
+    for master, score in scores:
+        if score.points or score.outcome is Outcome.GRADER_FAULT:
+            earned = f"earns {score.points:g}" if score.points else f"is out of range ({score.detail})"
+            yield (
+                master,
+                f"a blank notebook {earned} in the test {score.cell}. Make it fail without an answer.",
+            )
+
+
+def _companions(plan: Plan) -> dict[str, bytes]:
     """The files beside the notebooks, with which a release works on its own."""
-    requirements = {"requirements.txt": STUDENT_REQUIREMENTS.encode()} if plan.shared_files else {}
-    return requirements | plan.shared_files | plan.files
+    return (
+        ({REQUIREMENTS: STUDENT_REQUIREMENTS} if plan.shared_files else {}) | plan.shared_files | plan.files
+    )
 
 
 def _errors(solution: SolutionRun) -> Iterator[str]:
-    """Cells that would fail for a student with every answer right. A widget shows its error, but does not raise."""
+    """Cells that would fail for a student with every answer right."""
     for position, run in solution.shown.items():
-        cell = solution.rebuilt.cells[position]
-        errors = [f"raises {output['ename']}" for output in run.outputs if output["output_type"] == "error"]
-        if cell.master and "raises-exception" not in cell.master.metadata.get("tags", ()):
-            causes = filter(None, [run.reason, *errors])
-            yield from (f"the cell {cell.name or position + 1} {cause}" for cause in causes)
+        master = solution.rebuilt.master.cells[position]
+        if run.ending is not Ending.FINISHED and "raises-exception" not in master.metadata.get("tags", ()):
+            yield f"{master.label} {run.reason or f'raises {run.error or run.ending}'}"
 
 
-def _register(course: Course, plan: Plan) -> bool:
+def _register(course: Course, plan: Plan, may_create: bool) -> bool:
     """Tell the gradebook of the assignment, unless it has scores: their cells change when they are regraded."""
     with connect(course) as database, database.begin() as connection:
+        if not may_create and not connection.scalar(
+            select(api.Assignment.id).filter_by(name=plan.assignment)
+        ):
+            raise UserError(
+                f"GenerateAssignment.create_assignment is False: run `nbgrader db assignment add {plan.assignment}`."
+            )
         query = (
             select(api.SubmittedAssignment.id)
             .join(api.Assignment)
@@ -122,4 +162,5 @@ def _solution_notebook(solution: SolutionRun) -> bytes:
     cells = [replace(cell, source=without_markers(cell.source)) for cell in solution.rebuilt.cells]
     notebook = json.loads(executed_notebook(replace(solution.rebuilt, cells=cells), {}, solution.shown, []))
     student_view(notebook)
+    notebook["metadata"]["polygrade"]["text"] = text_digest(notebook)
     return (nbformat.writes(nbformat.from_dict(notebook)) + "\n").encode()

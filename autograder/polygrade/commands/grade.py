@@ -34,4 +34,4 @@ def run(arguments: Namespace) -> None:
             scheduler=arguments.scheduler,
         )
     print(f"{assignment}: {done.graded} graded, {done.unchanged} unchanged.")
-    print("\n".join(grading_summary(done.standings, done.changes)))
+    print("\n".join(grading_summary(done.standings, done.changes, done.warnings)))

@@ -6,7 +6,9 @@ from argparse import ArgumentParser, Namespace
 from polygrade.authoring.release import checked_plan
 from polygrade.commands.options import count
 from polygrade.course.folder import Course
+from polygrade.course.ownership import writing
 from polygrade.engine.local import start_engine
+from polygrade.folders import is_our_zip
 from polygrade.gradescope.bundle import write_bundle
 
 
@@ -33,6 +35,7 @@ def run(arguments: Namespace) -> None:
     with start_engine() as engine:
         plan, _ = checked_plan(course, assignment, engine)
     path = course.root / "gradescope" / f"{assignment}.zip"
-    write_bundle(plan, path, memory_mb=arguments.memory, visibility=arguments.visibility)
+    with writing(course, path, is_our_zip) as draft:
+        write_bundle(plan, draft, memory_mb=arguments.memory, visibility=arguments.visibility)
     points = sum(cell.points or 0 for master in plan.notebooks for cell in master.cells if not cell.written)
     print(f"Upload {os.path.relpath(path)} as an autograder worth {points:g} points. It holds the solutions.")

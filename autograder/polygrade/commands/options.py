@@ -1,13 +1,13 @@
 """Options that several commands share."""
 
-import os
 from argparse import ArgumentParser, ArgumentTypeError
+
+from polygrade.run.host import CORES
 
 
 def add_jobs(parser: ArgumentParser) -> None:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     parser.add_argument(
-        "--jobs", "-j", type=count, default=cores, metavar="N", help="notebooks at once (default: one a core)"
+        "--jobs", "-j", type=count, default=CORES, metavar="N", help="notebooks at once (default: one a core)"
     )
 
 

@@ -3,52 +3,102 @@
 import glob
 import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import chdir, contextmanager
 from difflib import get_close_matches
+from fnmatch import fnmatchcase
+from itertools import permutations
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from filelock import FileLock, Timeout
-from jupyter_core.paths import jupyter_config_path
+from nbgrader.converters import BaseConverter
 from nbgrader.coursedir import CourseDirectory
 from traitlets import TraitError
-from traitlets.config import Config, Configurable, PyFileConfigLoader
+from traitlets.config import Config, Configurable
 
+from polygrade.course.config import QUIET, load_config
 from polygrade.course.settings import Limits, Polygrade
 from polygrade.course.starter import CONFIG_FILE
 from polygrade.errors import UserError
 
 Section = TypeVar("Section", bound=Configurable)
+Converter = TypeVar("Converter", bound=BaseConverter)
+_STEPS = ("source", "release", "submitted", "autograded", "feedback")
+
+
+def matching(names: Iterable[str], pattern: str) -> list[str]:
+    """nbgrader takes an id as a pattern. One that is a name, brackets and all, means just that name."""
+    names = list(names)
+    return [pattern] if pattern in names else [name for name in names if fnmatchcase(name, pattern)]
 
 
 class Course:
     def __init__(self, config: Config) -> None:
         self.config = config
-        self.layout = CourseDirectory(config=config)
+        try:
+            self.layout = CourseDirectory(config=config, log=QUIET)
+        except TraitError as error:
+            raise UserError(f"{CONFIG_FILE}: {error}") from error
         self.root = Path(self.layout.root)
         self.settings = self.section(Polygrade)
         self.limits = self.section(Limits)
+        if self.layout.groupshared:
+            os.umask(0o002)  # so that the group can use our own files too
 
     @classmethod
     def open(cls, folder: Path | None = None) -> "Course":
         """The course in `folder` (by default the working directory), configured as nbgrader would."""
-        folder = (folder or Path.cwd()).resolve()
-        config = Config()
-        for place in [*map(Path, reversed(jupyter_config_path())), folder]:
-            if (place / CONFIG_FILE).is_file():
-                try:
-                    config.merge(PyFileConfigLoader(CONFIG_FILE, path=str(place)).load_config())
-                except Exception as error:
-                    raise UserError(f"{place / CONFIG_FILE}: {type(error).__name__}: {error}") from error
-        config.CourseDirectory.root = os.path.abspath(folder / config.CourseDirectory.get("root", ""))
-        course = cls(config)
+        course = cls(load_config((folder or Path.cwd()).resolve()))
         if not course.assignments():
             raise UserError(
                 f"{course.root} is not a course folder: it has no notebooks in "
                 f"{course.layout.source_directory}/ASSIGNMENT/. Change to one, or run `polygrade init DIR`."
             )
         return course
+
+    @classmethod
+    def of(cls, app: Any, **layout: str) -> "Course":
+        """The course on which one of nbgrader's own objects is working."""
+        config = Config(app.config)
+        names = app.coursedir.trait_names(config=True)
+        config.CourseDirectory = Config({name: getattr(app.coursedir, name) for name in names} | layout)
+        return cls(config)
+
+    def converter(self, kind: type[Converter]) -> Converter:
+        """One of nbgrader's converters, for its settings."""
+        try:
+            return kind(coursedir=self.layout, config=self.config, log=QUIET)
+        except (TraitError, ImportError, AttributeError) as error:
+            raise UserError(f"{CONFIG_FILE}: {kind.__name__}: {error}") from error
+
+    def before_converting(
+        self, converter: BaseConverter, assignment: str, student: str, inputs: Path
+    ) -> None:
+        """Do what nbgrader would before it converts the notebooks in `inputs`."""
+        self._call_hook(converter, "pre_convert_hook", assignment, student, inputs)
+
+    def after_converting(self, converter: BaseConverter, assignment: str, student: str, inputs: Path) -> None:
+        """And afterwards. Permissions are set only where the course asks for some."""
+        sections = (self.config.BaseConverter, self.config[type(converter).__name__])
+        if self.layout.groupshared or any("permissions" in section for section in sections):
+            converter.set_permissions(assignment, student)
+        self._call_hook(converter, "post_convert_hook", assignment, student, inputs)
+
+    def _call_hook(
+        self, converter: BaseConverter, name: str, assignment: str, student: str, inputs: Path
+    ) -> None:
+        if hook := getattr(converter, name):
+            try:
+                with chdir(self.root):
+                    hook(
+                        assignment=assignment,
+                        student=student,
+                        notebooks=sorted(map(str, inputs.glob("*.ipynb"))),
+                    )
+            except Exception as error:  # nbgrader goes on too
+                print(f"polygrade: {type(converter).__name__}.{name} failed: {error!r}", file=sys.stderr)
 
     def section(self, kind: type[Section]) -> Section:
         """One section of the settings. A misspelt or ill-typed setting is an error, never a default."""
@@ -68,7 +118,29 @@ class Course:
         return self._path(self.layout.release_directory, ".", assignment)
 
     def solutions(self, assignment: str) -> Path:
-        return self._path("solutions", ".", assignment)
+        """Where the executed solutions go: not solutions/, if the course keeps something of nbgrader's there."""
+        usual = self._path("solutions", ".", assignment)
+        taken = any(_overlap(usual, folder) for folder in self._folders(assignment).values())
+        return self._path("executed-solutions", ".", assignment) if taken else usual
+
+    def require_apart(self, assignment: str) -> None:
+        """Refuse a layout in which one step's output would land among another's files."""
+        for (one, folder), (other, place) in permutations(self._folders(assignment).items(), 2):
+            if _overlap(folder, place):
+                raise UserError(
+                    f"{CONFIG_FILE}: CourseDirectory.{one}_directory and {other}_directory put {assignment} "
+                    "in the same place. Give each a folder of its own."
+                )
+
+    def _folders(self, assignment: str) -> dict[str, Path]:
+        return {
+            step: self._path(
+                getattr(self.layout, f"{step}_directory"),
+                "." if step in _STEPS[:2] else "STUDENT",
+                assignment,
+            )
+            for step in _STEPS
+        }
 
     def submitted(self, student: str, assignment: str) -> Path:
         return self._path(self.layout.submitted_directory, student, assignment)
@@ -105,7 +177,7 @@ class Course:
 
     @property
     def workspace(self) -> Path:
-        """Holds locks, half-written files and the log of faults, on the course's own file system."""
+        """Holds locks, half-written files, the log of faults, and notes of what we wrote."""
         folder = self.root / ".polygrade"
         folder.mkdir(exist_ok=True)
         return folder
@@ -113,6 +185,7 @@ class Course:
     @contextmanager
     def locked(self, assignment: str) -> Iterator[None]:
         """Keep other commands from changing this assignment. The lock goes when its process does."""
+        self.require_apart(assignment)
         try:
             lock = FileLock(self.workspace / f"{assignment}.lock", timeout=0).acquire()
         except Timeout:
@@ -131,4 +204,15 @@ class Course:
         before, _, after = str(template).partition("\0")
         name = re.compile(f"{re.escape(before)}(.+){re.escape(after)}", re.DOTALL)
         folders = filter(os.path.isdir, glob.glob(f"{glob.escape(before)}*{glob.escape(after)}"))
-        return sorted(match[1] for folder in folders if (match := name.fullmatch(folder)))
+        names = sorted(match[1] for folder in folders if (match := name.fullmatch(folder)))
+        if unreadable := [one for one in names if one != one.encode(errors="replace").decode()]:
+            raise UserError(
+                f"the name of the folder {before}{unreadable[0]!a}{after} is not UTF-8. Rename it."
+            )
+        return names
+
+
+def _overlap(one: Path, other: Path) -> bool:
+    """Whether one lies in the other, through links too, and on a disk that ignores case."""
+    one, other = (Path(str(path.resolve()).casefold()) for path in (one, other))
+    return one.is_relative_to(other) or other.is_relative_to(one)

@@ -1,77 +1,102 @@
 """The files that an assignment depends on, their fingerprint, and the plan made from them."""
 
 import hashlib
+import inspect
+import json
+import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, fields
+from fnmatch import fnmatchcase
 from pathlib import Path
 
-from nbgrader.utils import find_all_files
+from nbgrader.converters import Autograde, GenerateAssignment
 from sqlalchemy import make_url
 
 import polygrade
 import polylab
 from polygrade import __version__
+from polygrade.course.config import resolve
+from polygrade.course.data_files import named_in
 from polygrade.course.folder import Course
 from polygrade.course.master import read_master
 from polygrade.plan import Allowance, Isolation, Plan
 from polylab.judge import course_references
 
 HELPER = Path(polylab.__file__).parent
-_IMPORTS_HELPER = re.compile(rb"(import|from) polylab\b")
+_IMPORTS_HELPER = re.compile(r"(import|from) polylab\b")
 # Settings that change what students got, and so what they are graded against.
-_SECTIONS = "IncludeHeaderFooter InstantiateTests ClearSolutions ClearHiddenTests ClearMarkScheme LateSubmissionPlugin"
+_SECTIONS = "IncludeHeaderFooter InstantiateTests ClearSolutions ClearHiddenTests ClearMarkScheme LockCells"
 
 
 @dataclass(frozen=True)
 class Materials:
-    files: dict[str, bytes]
-    shared_files: dict[str, bytes]
-    hidden_files: dict[str, bytes]
+    files: dict[str, bytes]  # from source/<assignment>/
     executable: frozenset[str]
+    helper: dict[str, bytes]  # if the masters import it anywhere
+    data: dict[str, bytes]  # from data/, if the masters name them anywhere
     references: dict[str, str]
     fingerprint: str
 
 
 def read_materials(course: Course, assignment: str) -> Materials:
+    """All that the assignment's scores depend on, without the cost of parsing its masters as nbgrader does."""
     source = course.source(assignment)
     masters = _read(source, course.master_paths(assignment))
-    files = _read(source, map(Path, find_all_files(str(source), [*course.layout.ignore, "*.ipynb"])))
-    text = b"".join(masters.values())
-    shared, references, judge = {}, {}, {}
-    if _IMPORTS_HELPER.search(text):
-        data = [
-            path for path in course.root.glob("data/**/*") if path.is_file() and path.name.encode() in text
-        ]
-        shared = _read(HELPER.parent, HELPER.glob("*.py")) | _read(course.root, data)
-        references = course_references(course.root)
-        judge = _read(HELPER, HELPER.glob("reference/*.py")) | {
-            name: code.encode() for name, code in references.items()
-        }
-    sections = {name: course.config[name] for name in _SECTIONS.split()}
+    files = _read(source, _files_in(source, [*course.layout.ignore, "*.ipynb"]))
+    steps = [
+        resolve("GenerateAssignment.preprocessors", one)
+        for one in course.converter(GenerateAssignment).preprocessors
+    ]
+    own_steps = [step for step in steps if not step.__module__.startswith(("nbgrader.", "nbconvert."))]
+    sections = {
+        name: course.config[name] for name in [*_SECTIONS.split(), *(step.__name__ for step in own_steps)]
+    }
     included = [*sections["IncludeHeaderFooter"].values(), "autotests.yml"]
     extras = {
         str(name): path.read_bytes() for name in included if (path := course.root / str(name)).is_file()
     }
+    for step in own_steps:
+        with suppress(OSError, TypeError):  # its source may be unknown, as for a class in the config itself
+            extras[step.__name__] = Path(inspect.getfile(step)).read_bytes()
+    text = "\n".join([*map(_text_of, [*masters.values(), *extras.values()]), *_modules(files)])
+    data = _read(course.root, (course.root / "data" / name for name in named_in(text, _data_names(course))))
+    helper, references, judge = {}, {}, {}
+    if _IMPORTS_HELPER.search(text):
+        helper, references = _read(HELPER.parent, HELPER.glob("*.py")), course_references(course.root)
+        judge = _read(HELPER, HELPER.glob("reference/*.py")) | {
+            name: code.encode() for name, code in references.items()
+        }
     executable = frozenset(name for name in files if (source / name).stat().st_mode & 0o100)
     settings = (
-        sorted(executable),
         __version__,
         course.settings.seed,
         course.settings.readable,
         _allowance(course),
+        sorted(executable),
         sorted(_editable(course, assignment)),
+        [step.__name__ for step in steps],
         {
             name: {key: value for key, value in section.items() if _is_plain(value)}
             for name, section in sections.items()
         },
     )
-    fingerprint = digest(masters, files, shared, judge, extras, {"settings": repr(settings).encode()})
-    return Materials(files, shared, {}, executable, references, fingerprint)
+    fingerprint = digest(masters, files, helper, data, judge, extras, {"settings": repr(settings).encode()})
+    return Materials(files, executable, helper, data, references, fingerprint)
 
 
 def make_plan(course: Course, assignment: str, materials: Materials, *, isolated: bool) -> Plan:
-    """The plan, still without what the solution's run adds."""
+    """The plan, still without what the solution's run adds. What it releases follows from released text alone."""
+    notebooks = [read_master(course, path) for path in course.master_paths(assignment)]
+    text = "\n".join(
+        [*(cell.released for one in notebooks for cell in one.cells), *_modules(materials.files)]
+    )
+    public = {f"data/{name}" for name in named_in(text, _data_names(course))}
+    released = {name: data for name, data in materials.data.items() if name in public}
+    hidden = {name: data for name, data in materials.data.items() if name not in public}
+    # data/ goes to students with the helper, which finds it. Other courses keep their files in source/.
+    with_helper = _IMPORTS_HELPER.search(text)
     exchange = course.config.Exchange.get("root", "/usr/local/share/nbgrader/exchange")
     database = make_url(course.layout.db_url).database or ""
     readable = tuple(str(course.root / path) for path in course.settings.readable)
@@ -80,10 +105,10 @@ def make_plan(course: Course, assignment: str, materials: Materials, *, isolated
         version=__version__,
         assignment=assignment,
         fingerprint=materials.fingerprint,
-        notebooks=[read_master(course, path) for path in course.master_paths(assignment)],
+        notebooks=notebooks,
         files=materials.files,
-        shared_files=materials.shared_files,
-        hidden_files=materials.hidden_files,
+        shared_files=materials.helper | released if with_helper else {},
+        hidden_files=hidden if with_helper else hidden | materials.helper,
         executable=materials.executable,
         editable=_editable(course, assignment),
         references=materials.references,
@@ -115,6 +140,34 @@ def _read(root: Path, paths: Iterable[Path]) -> dict[str, bytes]:
     return {path.relative_to(root).as_posix(): path.read_bytes() for path in sorted(paths)}
 
 
+def _files_in(folder: Path, ignored: list[str]) -> Iterator[Path]:
+    """As nbgrader finds them, but it would take brackets in the folder's own path for a pattern."""
+
+    def wanted(names: list[str]) -> list[str]:
+        return [name for name in names if not any(fnmatchcase(name, pattern) for pattern in ignored)]
+
+    for parent, folders, names in os.walk(folder):
+        folders[:] = wanted(folders)
+        yield from filter(Path.is_file, (Path(parent, name) for name in wanted(names)))
+
+
+def _data_names(course: Course) -> list[str]:
+    return [
+        path.relative_to(course.root / "data").as_posix() for path in _files_in(course.root / "data", [".*"])
+    ]
+
+
+def _text_of(data: bytes) -> str:
+    """A notebook's cells without their outputs, or the whole of any other file."""
+    with suppress(ValueError, LookupError, TypeError):
+        return "\n".join("".join(cell["source"]) for cell in json.loads(data)["cells"])
+    return data.decode(errors="replace")
+
+
+def _modules(files: Mapping[str, bytes]) -> list[str]:
+    return [data.decode(errors="replace") for name, data in files.items() if name.endswith(".py")]
+
+
 def _allowance(course: Course) -> Allowance:
     values = {field.name: getattr(course.limits, field.name) for field in fields(Allowance)}
     if "cell_seconds" not in course.config.Limits:  # a course that already told nbgrader how long to wait
@@ -127,7 +180,7 @@ def _allowance(course: Course) -> Allowance:
 
 
 def _editable(course: Course, assignment: str) -> frozenset[str]:
-    return frozenset(course.config.Autograde.get("exclude_overwriting", {}).get(assignment, ()))
+    return frozenset(course.converter(Autograde).exclude_overwriting.get(assignment, ()))
 
 
 def _is_plain(value: object) -> bool:

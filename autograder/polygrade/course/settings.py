@@ -9,8 +9,11 @@ class Polygrade(Configurable):
     sandbox = Bool(True, help="Whether student code is isolated.").tag(config=True)
     readable = List(Unicode(), help="More paths that student code may read.").tag(config=True)
     require_passing_solution = Bool(
-        True, help="Whether grading stops when the master fails its own tests."
+        True, help="Whether a test's scores are withheld when neither the solution nor any student passes it."
     ).tag(config=True)
+    serves_nbgrader = Bool(False, help="Whether nbgrader's commands and Formgrader call polygrade.").tag(
+        config=True
+    )
 
 
 class Limits(Configurable):

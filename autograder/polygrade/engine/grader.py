@@ -2,6 +2,7 @@
 
 import traceback
 from collections.abc import Mapping
+from dataclasses import replace
 
 from polygrade.course.materials import digest
 from polygrade.engine.script import make_script
@@ -88,7 +89,10 @@ class Grader:
             if notebook := located.notebooks.get(master.name):
                 runs = passes[master.name]
                 scores = self.score(notebook, *runs)
-                result.scores.extend(scores)
+                in_doubt = master.name in located.in_doubt  # then a 0 is not known to be earned
+                result.scores.extend(
+                    replace(one, held=True) if in_doubt and one.points == 0 else one for one in scores
+                )
                 result.notes.extend(run_notes(notebook, *runs, scores, named=len(self.plan.notebooks) > 1))
                 result.blank_answers.extend((master.name, cell) for cell in notebook.blank_answers)
                 result.files[f"{master.name}.ipynb"] = executed_notebook(

@@ -3,28 +3,56 @@
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from nbgrader.api import Assignment, SubmittedAssignment
+from nbgrader.api import Assignment, Notebook, SubmittedAssignment, SubmittedNotebook
 from nbgrader.utils import parse_utc
-from sqlalchemy import select
+from sqlalchemy import select, update
 
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
 from polygrade.lms.late_policy import Policy, read_policy
 from polygrade.lms.ledger import History, read_ledger
 from polygrade.records import Note, Standing, Status, worst_status
-from polygrade.store.gradebook import connect
+from polygrade.store.gradebook import connect, enrolled
 from polygrade.store.standings import read_standings
 
 
-def final_standings(course: Course, assignment: str) -> list[Standing]:
-    policy, ledger = read_policy(course, assignment), read_ledger(course, assignment)
-    if any(history.placed != history.chosen for history in ledger.values()):
+def final_standings(course: Course, assignment: str, students: str = "*") -> list[Standing]:
+    """The totals that may leave the course, for the students that the pattern matches. Refuses stale ones."""
+    read_policy(course, assignment)  # a fault in the settings is told first
+    if any(history.placed != history.chosen for history in read_ledger(course, assignment).values()):
         raise UserError(f"collecting {assignment} was interrupted; run `polygrade collect` again.")
-    standings = read_standings(course, assignment)
-    policy.check_students({standing.student for standing in standings})
+    return with_deadlines(course, assignment, read_standings(course, assignment, students))
+
+
+def with_deadlines(course: Course, assignment: str, standings: list[Standing]) -> list[Standing]:
+    """The standings with each one's due date, days late and penalty."""
+    policy, ledger = read_policy(course, assignment), read_ledger(course, assignment)
+    with connect(course) as database:
+        policy.check_students(enrolled(database) | set(course.submitters(assignment)))
     granted = _nbgrader_extensions(course, assignment)
     dated = (replace(s, due_at=policy.due_for(s, granted.get(s.student, timedelta()))) for s in standings)
     return [_with_lateness(standing, policy, ledger.get(standing.student)) for standing in dated]
+
+
+def store_penalties(course: Course, assignment: str, standings: list[Standing]) -> None:
+    """Put the penalties where nbgrader keeps its own, shared among the notebooks in proportion to their scores."""
+    shares = {
+        (one.student, notebook): one.penalty * score / sum(one.by_notebook.values())
+        for one in standings
+        if one.penalty
+        for notebook, score in one.by_notebook.items()
+    }
+    penalty = SubmittedNotebook.late_submission_penalty
+    query = select(SubmittedNotebook.id, SubmittedAssignment.student_id, Notebook.name, penalty)
+    query = query.join(SubmittedAssignment, SubmittedAssignment.id == SubmittedNotebook.assignment_id)
+    query = query.join(Notebook, Notebook.id == SubmittedNotebook.notebook_id)
+    query = query.join(Assignment, Assignment.id == Notebook.assignment_id).where(
+        Assignment.name == assignment
+    )
+    with connect(course) as database, database.begin() as connection:
+        for row, student, notebook, stored in connection.execute(query).all():
+            if stored != (share := shares.get((student, notebook))):
+                connection.execute(update(SubmittedNotebook).filter_by(id=row).values({penalty: share}))
 
 
 def _nbgrader_extensions(course: Course, assignment: str) -> dict[str, timedelta]:
@@ -54,12 +82,12 @@ def _with_lateness(standing: Standing, policy: Policy, history: History | None) 
 
     if standing.student in policy.days_late:
         days = policy.days_late[standing.student]
+        late = timedelta(days=days)
     elif stale and standing.due_at and not standing.submitted_at:
         return _unsure(standing, policy, "the LMS's time names no zone; set Deadlines.timezone")
-    elif stale and policy.nbgrader_decides:
-        return _unsure(standing, policy, "the time zone has changed; collect and grade again")
     elif standing.submitted_at and standing.due_at:
         days = policy.days_between(standing.due_at, standing.submitted_at)
+        late = standing.submitted_at - standing.due_at - policy.grace
     elif flag:
         lacking = "no due date is set" if standing.submitted_at else "the time is unknown"
         return _unsure(standing, policy, f"the LMS flags it late, but {lacking}; see Deadlines.days_late")
@@ -67,7 +95,7 @@ def _with_lateness(standing: Standing, policy: Policy, history: History | None) 
         return _unsure(standing, policy, "the time of submission is unknown; see Deadlines.days_late")
     else:
         return standing
-    return replace(standing, days_late=days, penalty=policy.penalty(standing, days))
+    return replace(standing, days_late=days, penalty=policy.penalty(standing, days, late))
 
 
 def _as_collected(standing: Standing, history: History) -> bool:

@@ -19,6 +19,8 @@ def why_not_final(standing: Standing) -> str:
         return "; ".join(
             f"{one.cell} is marked {one.manual_score:g} out of {one.max_score:g}" for one in impossible
         )
+    if unproven := [mark.cell for mark in standing.marks if mark.unproven]:
+        return f"neither the solution nor any student passes {', '.join(unproven)}"
     if standing.awaiting:
         return f"awaits marking ({', '.join(mark.cell for mark in standing.awaiting)})"
     return standing.notes[-1].text  # why the penalty is unknown

@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from polygrade.course.folder import Course
+from polygrade.course.ownership import writing
 from polygrade.errors import UserError
-from polygrade.folders import written_whole
 from polygrade.lms.directory import read_directory
 from polygrade.lms.downloads.moodle import worksheet_time
-from polygrade.lms.exporting import number, why_not_final
+from polygrade.lms.exporting import exports, number, why_not_final
 from polygrade.lms.grade_column import GradeColumn, find_column
 from polygrade.lms.joining import no_match
 from polygrade.lms.ledger import History, read_ledger
@@ -78,7 +78,7 @@ def fill_gradebook(
         someone = roster.rows[position].person
         reason = "may have handed in; see collect --match" if spellings(someone) & doubtful else "missing"
         result.left_out.append(f"{someone}: {reason}")
-    _write(roster, table, path)
+    _write(course, roster, table, path)
     return result
 
 
@@ -113,8 +113,13 @@ def _decimal_mark(roster: Roster, column: GradeColumn) -> str:
     return "," if any(re.fullmatch(r"\d+,\d\d?", cell.strip()) for cell in cells) else "."
 
 
-def _write(roster: Roster, table: list[list[str]], path: Path) -> None:
-    with written_whole(path) as draft, draft.open("w", encoding=roster.encoding, newline="") as file:
+def _write(course: Course, roster: Roster, table: list[list[str]], path: Path) -> None:
+    # Nothing in it tells it from the LMS's own file, so only its place can.
+    usual = path.parent == exports(course)
+    with (
+        writing(course, path, lambda _: usual) as draft,
+        draft.open("w", encoding=roster.encoding, newline="") as file,
+    ):
         csv.writer(
             file,
             delimiter=roster.delimiter,

@@ -6,9 +6,12 @@ from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
-from traitlets import Dict, Float, Int, Unicode
+from nbgrader.plugins import LateSubmissionPlugin
+from nbgrader.preprocessors import AssignLatePenalties
+from traitlets import Dict, Float, Int, TraitError, Unicode
 from traitlets.config import Configurable
 
+from polygrade.course.config import QUIET
 from polygrade.course.folder import CONFIG_FILE, Course
 from polygrade.errors import UserError
 from polygrade.records import Standing
@@ -35,11 +38,11 @@ class Policy:
     grace: timedelta
     extensions: dict[str, datetime | timedelta]
     days_late: dict[str, int]
-    nbgrader_decides: bool  # the course has a late plugin of nbgrader's, and no penalty of ours
+    plugin: Any  # nbgrader's late plugin, if the course has one and no penalty of ours
 
     @property
     def penalises(self) -> bool:
-        return bool(self.percent_per_day) or self.nbgrader_decides
+        return bool(self.percent_per_day) or self.plugin is not None
 
     def check_students(self, students: set[str]) -> None:
         """A misspelt id would cost a student their extension."""
@@ -68,11 +71,25 @@ class Policy:
         zone = self.zone or UTC
         return max(1, math.ceil((forgiven.astimezone(zone) - due.astimezone(zone)) / timedelta(days=1)))
 
-    def penalty(self, standing: Standing, days: int) -> float:
-        if not self.percent_per_day:
-            return standing.penalty if days else 0.0
+    def penalty(self, standing: Standing, days: int, late: timedelta) -> float:
+        if self.plugin and days:
+            return sum(
+                self._ask_plugin(standing.student, score, late) for score in standing.by_notebook.values()
+            )
         earned = max(0.0, standing.automatic + standing.manual)
         return min(earned, days * self.percent_per_day * standing.max_score / 100)
+
+    def _ask_plugin(self, student: str, score: float, late: timedelta) -> float:
+        """It is asked once for each notebook, as nbgrader asks it."""
+        try:
+            return max(
+                0.0,
+                min(self.plugin.late_submission_penalty(student, score, late.total_seconds()) or 0.0, score),
+            )
+        except Exception as error:
+            raise UserError(
+                f"the late plugin {type(self.plugin).__name__} failed for {student}: {error!r}"
+            ) from error
 
 
 def read_policy(course: Course, assignment: str) -> Policy:
@@ -80,10 +97,6 @@ def read_policy(course: Course, assignment: str) -> Policy:
     zone = time_zone(course)
     due = _entry(course, assignment, "due", settings.due)
     extensions = _entry(course, assignment, "extensions", settings.extensions) or {}
-    plugin = (
-        course.config.LateSubmissionPlugin.get("penalty_method", "none") != "none"
-        or "plugin_class" in course.config.AssignLatePenalties
-    )
     return Policy(
         zone=zone,
         due=None if due is None else _deadline(due, zone),
@@ -94,8 +107,19 @@ def read_policy(course: Course, assignment: str) -> Policy:
             for student, value in extensions.items()
         },
         days_late=_entry(course, assignment, "days_late", settings.days_late) or {},
-        nbgrader_decides=plugin and not settings.percent_per_day,
+        plugin=None if settings.percent_per_day else _late_plugin(course),
     )
+
+
+def _late_plugin(course: Course) -> Any:
+    try:
+        step = AssignLatePenalties(config=course.config, log=QUIET)
+        step.init_plugin()
+    except (TraitError, ImportError) as error:
+        raise UserError(f"{CONFIG_FILE}: AssignLatePenalties: {error}") from error
+    plugin = step.plugin_inst
+    idle = type(plugin) is LateSubmissionPlugin and plugin.penalty_method == "none"
+    return None if idle or not step.enabled else plugin
 
 
 def time_zone(course: Course) -> tzinfo | None:

@@ -1,6 +1,5 @@
 """Reads an LMS's gradebook export, or a class list, as it was downloaded or as a spreadsheet saved it."""
 
-import codecs
 import csv
 import io
 import re
@@ -8,7 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bs4 import UnicodeDammit
+from bs4.dammit import EncodingDetector
 
 from polygrade.errors import UserError
 from polygrade.lms.people import Person, fold, participant, person
@@ -70,8 +69,14 @@ def read_roster(path: Path, assignment: str) -> Roster:
     if path.stat().st_size > MAX_MB * 2**20:
         raise UserError(f"{path} is over {MAX_MB} MB, too large for a roster.")
     data = path.read_bytes()
-    decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-    text = decoded.unicode_markup or ""
+    body, marked_as = EncodingDetector.strip_byte_order_mark(data)
+    try:
+        text = body.decode(marked_as or "utf-8")
+    except UnicodeDecodeError:
+        raise UserError(
+            f"{path} is not in UTF-8, so its names cannot be read. Open it in a spreadsheet, save it as "
+            '"CSV UTF-8", and name that file.'
+        ) from None
     lines = io.StringIO(text, newline="").readlines()
     start, delimiter, lms = _find_headings(path, lines)
 
@@ -89,13 +94,12 @@ def read_roster(path: Path, assignment: str) -> Roster:
     if not rows:
         raise UserError(f"{path} lists no students.")
 
-    utf_8 = "utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8"
     return Roster(
         path,
         lms,
         table,
         _without_shared_ids(path, rows),
-        encoding="utf-16" if "utf-16" in str(decoded.original_encoding) else utf_8,
+        encoding={None: "utf-8", "utf-8": "utf-8-sig"}.get(marked_as, "utf-16"),
         delimiter=delimiter,
         newline="\r\n" if "\r\n" in text else "\n",
         quotes_all=lines[start].startswith('"'),

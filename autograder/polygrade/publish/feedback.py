@@ -9,11 +9,15 @@ from datetime import UTC, tzinfo
 from pathlib import Path
 
 from markupsafe import Markup
+from nbgrader.converters import GenerateFeedback
 from tqdm import tqdm
 
 from polygrade import __version__
+from polygrade.course.config import refuse_unhonoured
 from polygrade.course.folder import Course
+from polygrade.course.ownership import refusal
 from polygrade.errors import UserError
+from polygrade.folders import written_whole
 from polygrade.lms.late_policy import time_zone
 from polygrade.publish import page
 from polygrade.publish.cells import PageCells, ShownCell
@@ -23,6 +27,7 @@ from polygrade.records import RECEIPTS, Standing
 
 FORMAT_VERSION = 1
 HEAD_BYTES = 1000  # a page's stamp lies within them
+_MARK = 'name="polygrade-feedback"'
 
 
 @dataclass(frozen=True)
@@ -39,7 +44,12 @@ def write_feedback(
     With `keep_current`, a page that was made from the same marks and notebooks is left alone.
     """
     names = [path.stem for path in course.master_paths(assignment)]
-    pages = {}
+    pages, converter = {}, course.converter(GenerateFeedback)
+    refuse_unhonoured(converter, "generate_feedback")
+    for standing in standings:
+        for path in [] if standing.marks else course.feedback(standing.student, assignment).glob("*.html"):
+            if _bears(path, _MARK):  # for work that has since gone
+                path.unlink()
     zone = time_zone(course) or UTC
     marked = [_in_zone(standing, zone) for standing in standings if standing.marks]
     for standing in tqdm(marked, desc="Feedback", unit="page", leave=False, disable=None, delay=1):
@@ -48,13 +58,23 @@ def write_feedback(
         path = course.feedback(standing.student, assignment) / f"{names[0]}.html"
         stamp = _stamp(standing, notebooks)
         if not (keep_current and _bears(path, stamp)):
+            course.before_converting(converter, assignment, standing.student, graded)
             cells = PageCells([course.release(assignment), graded])
             html = _render(assignment, standing, _show(notebooks, standing, cells), stamp)
             for name in _page_names(course.submitted(standing.student, assignment), names):
-                page.save(path.with_name(f"{name}.html"), html)
+                _save(path.with_name(f"{name}.html"), html)
             _carry_exchange_files(graded, path.parent)
+            course.after_converting(converter, assignment, standing.student, graded)
         pages[standing.student] = [path]
     return pages
+
+
+def _save(path: Path, html: bytes) -> None:
+    """In place of a page of ours or of nbgrader's, whose feedback has a table of contents of this kind."""
+    if path.exists() and not _bears(path, _MARK) and b'<div id="toc">' not in path.read_bytes():
+        raise refusal([path])
+    with written_whole(path) as draft:
+        draft.write_bytes(html)
 
 
 def _in_zone(standing: Standing, zone: tzinfo) -> Standing:

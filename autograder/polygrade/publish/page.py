@@ -3,14 +3,12 @@
 import re
 from datetime import datetime
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 from pygments.formatters import HtmlFormatter
 
-from polygrade.folders import written_whole
 from polygrade.records import Mark, Outcome
 
 
@@ -51,11 +49,6 @@ def result_kind(mark: Mark) -> str:
 
 def render(template: str, /, **values: Any) -> bytes:
     return _environment().get_template(template).render(values).encode(errors="replace")
-
-
-def save(path: Path, page: bytes) -> None:
-    with written_whole(path) as draft:
-        draft.write_bytes(page)
 
 
 @cache

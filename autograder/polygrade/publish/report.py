@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from polygrade.course.folder import Course
+from polygrade.course.ownership import writing
 from polygrade.publish import class_summary, page
 from polygrade.publish.cells import purpose
 from polygrade.publish.feedback import write_feedback
@@ -31,7 +32,8 @@ def write_report(course: Course, assignment: str, standings: list[Standing]) -> 
         missing=[standing for standing in standings if not standing.marks],
         repaired=[standing for standing in standings if standing.status == Status.REPAIRED],
     )
-    page.save(path, html)
+    with writing(course, path, lambda old: b"Class report" in old.read_bytes()) as draft:
+        draft.write_bytes(html)
     return path
 
 

@@ -4,7 +4,7 @@ import csv
 from pathlib import Path
 
 from polygrade.course.folder import Course
-from polygrade.folders import written_whole
+from polygrade.course.ownership import writing
 from polygrade.lms.exporting import exports, number
 from polygrade.records import Mark, Standing
 
@@ -27,13 +27,18 @@ def export_plain(
     }
     # Excel needs the byte-order mark to read names as UTF-8.
     with (
-        written_whole(path) as draft,
+        writing(course, path, _has_our_headings) as draft,
         draft.open("w", encoding="utf-8-sig", errors="replace", newline="") as file,
     ):
         writer = csv.writer(file)
-        writer.writerow([*BEFORE, *map(_text, titles.values()), *AFTER, *LAST])
+        writer.writerow([*BEFORE, *map(as_text, titles.values()), *AFTER, *LAST])
         writer.writerows(_row(standing, titles) for standing in standings)
     return path
+
+
+def _has_our_headings(path: Path) -> bool:
+    first = path.read_text("utf-8-sig", errors="replace").partition("\n")[0]
+    return first.startswith(",".join(BEFORE)) and first.endswith(",".join(LAST))
 
 
 def _row(standing: Standing, titles: dict[tuple[str, str], str]) -> list[str]:
@@ -44,7 +49,7 @@ def _row(standing: Standing, titles: dict[tuple[str, str], str]) -> list[str]:
     unread = standing.marks if len(standing.awaiting) == len(standing.marks) else []
     is_timed = standing.submitted_at and standing.due_at and not standing.penalty_unknown
     return [
-        *map(_text, [standing.student, standing.last_name, standing.first_name, standing.email]),
+        *map(as_text, [standing.student, standing.last_name, standing.first_name, standing.email]),
         standing.status,
         *(scores.get(question, "") for question in titles),
         settled(standing.automatic, *unread, *(mark for mark in standing.marks if not mark.written)),
@@ -54,11 +59,11 @@ def _row(standing: Standing, titles: dict[tuple[str, str], str]) -> list[str]:
         settled(standing.max_score),
         standing.submitted_at.isoformat(" ", "seconds") if standing.submitted_at else "",
         str(standing.days_late) if standing.days_late or is_timed else "",
-        _text("; ".join(titles[mark.notebook, mark.cell] for mark in standing.awaiting)),
-        _text("; ".join(note.text for note in standing.notes)),
+        as_text("; ".join(titles[mark.notebook, mark.cell] for mark in standing.awaiting)),
+        as_text("; ".join(note.text for note in standing.notes)),
     ]
 
 
-def _text(value: str) -> str:
+def as_text(value: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
     return f"'{value}" if value.lstrip(" ").startswith(FORMULA_STARTS) else value

@@ -9,12 +9,19 @@ from polygrade.records import Standing, Status
 from polygrade.store.writer import Change
 
 
-def grading_summary(standings: list[Standing], changes: list[Change]) -> Iterator[str]:
+def grading_summary(standings: list[Standing], changes: list[Change], warnings: list[str]) -> Iterator[str]:
     counts = Counter(standing.status for standing in standings)
     yield "Status: " + ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
     yield from _spread(standings)
+    yield from map(_printable, warnings)
     if waiting := sum(any(mark.written for mark in standing.awaiting) for standing in standings):
         yield f"To mark in Formgrader: written answers of {plural(waiting, 'student')}"
+    held = [one for one in standings if any(mark.held for mark in one.marks)]
+    if held:
+        yield (
+            f"No total yet for {plural(len(held), 'student')} whose lost points may not be their fault: mend the "
+            "cause and grade again, or accept each score with Resolve in Formgrader"
+        )
     if changes:
         yield "\nAutomatic points changed:"
         yield from (f"  {_printable(one.student)}: {one.before:g} -> {one.after:g}" for one in changes)

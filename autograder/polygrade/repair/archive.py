@@ -11,7 +11,45 @@ from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import BinaryIO
 
-CLUTTER = {"__MACOSX", ".ipynb_checkpoints", "__pycache__", ".git", ".DS_Store", "Thumbs.db"}
+# What editors, systems and package managers leave among a student's work.
+CLUTTER = {
+    *(
+        "__MACOSX",
+        ".DS_Store",
+        "Thumbs.db",
+        "desktop.ini",
+        ".Trash",
+        ".git",
+        ".hg",
+        ".svn",
+        ".idea",
+        ".vscode",
+        ".vs",
+    ),
+    *(".ipynb_checkpoints", ".virtual_documents", ".jupyter", ".ipython", ".cache", ".local", ".config"),
+    *("__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".tox"),
+    *(".venv", ".conda", ".pixi", "site-packages", "node_modules"),
+}
+# An environment of any name is known by the first, and consists of the second.
+ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
+ENVIRONMENT_PARTS = {
+    *ENVIRONMENT_MARKS,
+    *[
+        "bin",
+        "lib",
+        "lib64",
+        "include",
+        "share",
+        "etc",
+        "man",
+        "ssl",
+        "Lib",
+        "Scripts",
+        "Include",
+        "Library",
+        "DLLs",
+    ],
+}
 MAX_NAME_BYTES = 255
 MAX_PATH_BYTES = 1024
 UTF8_FLAG = 0x800
@@ -46,8 +84,10 @@ def _folder_entries(root: Path) -> Iterator[Entry]:
     while pending:
         folder = pending.pop()
         with os.scandir(root / folder) as listing:
-            for item in listing:
-                if _is_clutter(item.name):
+            items = list(listing)
+            is_environment = any(item.name in ENVIRONMENT_MARKS for item in items)
+            for item in items:
+                if _is_clutter(item.name) or (is_environment and item.name in ENVIRONMENT_PARTS):
                     continue
                 name, status = folder + item.name, item.stat(follow_symlinks=False)
                 refusal = _refusal(name, status.st_mode)
@@ -58,17 +98,31 @@ def _folder_entries(root: Path) -> Iterator[Entry]:
 
 
 def _zip_entries(archive: zipfile.ZipFile) -> Iterator[Entry]:
-    for info in archive.infolist():
-        name = info.filename
-        if not info.flag_bits & UTF8_FLAG:  # macOS writes UTF-8 names without saying so
-            with suppress(UnicodeError):
-                name = name.encode("cp437").decode()
-        name = name.replace("\\", "/").removeprefix("./")
-        if not name.endswith("/") and not any(map(_is_clutter, name.split("/"))):
+    named = [(_name_in_zip(info), info) for info in archive.infolist()]
+    environments = {folder for name, _ in named for folder, part in _steps(name) if part in ENVIRONMENT_MARKS}
+    for name, info in named:
+        if not name.endswith("/") and not any(
+            _is_clutter(part) or (folder in environments and part in ENVIRONMENT_PARTS)
+            for folder, part in _steps(name)
+        ):
             refusal = _refusal(name, stat.S_IFLNK if stat.S_ISLNK(info.external_attr >> 16) else stat.S_IFREG)
             if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
                 refusal = "is compressed by a method whose expansion cannot be limited"
             yield Entry(name, info.file_size, refusal, partial(_read_member, archive, info))
+
+
+def _name_in_zip(info: zipfile.ZipInfo) -> str:
+    name = info.filename
+    if not info.flag_bits & UTF8_FLAG:  # macOS writes UTF-8 names without saying so
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    return name.replace("\\", "/").removeprefix("./")
+
+
+def _steps(name: str) -> Iterator[tuple[str, str]]:
+    """Each part of a path, with the folder that it is in."""
+    parts = name[:MAX_PATH_BYTES].split("/")
+    return (("/".join(parts[:depth]), part) for depth, part in enumerate(parts))
 
 
 def _read_member(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:

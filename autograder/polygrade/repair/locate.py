@@ -12,6 +12,7 @@ from polygrade.repair.rebuild import Rebuilt, rebuild
 from polygrade.repair.submission import Submission, files_beside, unzipped
 
 RECOGNISED = 0.5  # the share of the instructor's text that identifies a notebook
+_DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".jpg", ".jpeg", ".heic")
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,15 @@ class Located:
     files: dict[str, bytes]  # the student's other files that count
     notes: list[Note]
     unreadable: bool  # a notebook is absent, and something handed in could have been it
+    in_doubt: set[str]  # the notebooks that are blank, beside a file that could have held the work
+
+
+@dataclass(frozen=True)
+class _Fault:
+    """A file that should have been one of the notebooks."""
+
+    text: str
+    damaged: bool  # a notebook that cannot be read, as against another notebook or a PDF
 
 
 @dataclass(frozen=True)
@@ -33,22 +43,32 @@ def locate(plan: Plan, submission: Submission) -> Located:
     submission = unzipped(submission, plan.limits.submission_mb, plan.limits.files)
     handed_in = {name: data for name, data in submission.files.items() if name not in RECEIPTS}
     candidates, faults = _sort_files(plan, handed_in)
-    notebooks, notes = {}, list(submission.notes)
+    chosen = {
+        master.name: _choose(master, found) for master in plan.notebooks if (found := candidates[master.name])
+    }
     files: dict[str, bytes] = {}
-    for master in plan.notebooks:
-        if candidates[master.name]:
-            chosen, about_choice = _choose(master, candidates[master.name])
-            prefix = f"{master.name}: " if len(plan.notebooks) > 1 else ""
-            about = [
-                replace(note, text=prefix + note.text) for note in [*about_choice, *chosen.rebuilt.notes]
-            ]
-            notebooks[master.name] = chosen.rebuilt
-            files = _merge(files, files_beside(chosen.path, handed_in))
-            notes += about
-    absent = [f"{master.name}.ipynb" for master in plan.notebooks if master.name not in notebooks]
-    unreadable = bool(absent and (faults or submission.notes or (handed_in and not notebooks)))
+    for candidate, _ in chosen.values():
+        files = _merge(files, files_beside(candidate.path, handed_in))
+    files, about_files = _own_files(plan, files)
+    documents = [name for name in files if name.lower().endswith(_DOCUMENTS)]
+    unread = [*submission.notes, *_refusals(plan, submission)]
+    notebooks, notes = {}, list(unread)
+    for name, (candidate, about_choice) in chosen.items():
+        rebuilt = candidate.rebuilt
+        unwritten = [cell.name for cell in rebuilt.unwritten if documents and cell.name not in rebuilt.unsure]
+        notebooks[name] = rebuilt = rebuilt.doubted(unwritten, f"in {', '.join(documents[:3])}")
+        prefix = f"{name}: " if len(plan.notebooks) > 1 else ""
+        notes += [replace(note, text=prefix + note.text) for note in [*about_choice, *rebuilt.notes]]
+    # A notebook that earns nothing need not be handed in. The others may still read or run it.
+    optional = [one for one in plan.notebooks if chosen and all(cell.points is None for cell in one.cells)]
+    files |= {f"{one.name}.ipynb": one.released.encode() for one in optional if one.name not in chosen}
+    absent = [f"{one.name}.ipynb" for one in plan.notebooks if one.name not in chosen and one not in optional]
+    unreadable = bool(absent and (faults or unread or (handed_in and not notebooks)))
+    blank = {name for name, rebuilt in notebooks.items() if rebuilt.blank_answers and not rebuilt.answers}
     if unreadable:
-        causes = faults or ([] if submission.notes else [f"it is not among {', '.join(list(handed_in)[:5])}"])
+        causes = [fault.text for fault in faults] or (
+            [] if unread else [f"it is not among {', '.join(list(handed_in)[:5])}"]
+        )
         notes.append(Note(Status.UNREADABLE, "; ".join([f"no readable {', '.join(absent)}", *causes[:5]])))
     elif absent:
         notes.append(
@@ -56,17 +76,24 @@ def locate(plan: Plan, submission: Submission) -> Located:
                 Status.NEEDS_A_LOOK if notebooks else Status.MISSING, f"{', '.join(absent)} was not handed in"
             )
         )
-    else:
-        notes += [
-            Note(Status.NEEDS_A_LOOK, fault)
-            for fault in faults[:5]
-            if ".ipynb" in fault and "assignment" not in fault
-        ]
-    files, about_files = _own_files(plan, files)
-    return Located(notebooks, files, notes + about_files, unreadable)
+    if not unreadable:
+        notes += [Note(Status.NEEDS_A_LOOK, fault.text) for fault in faults if fault.damaged or blank][:5]
+    return Located(notebooks, files, notes + about_files, unreadable, blank if faults or unread else set())
 
 
-def _sort_files(plan: Plan, files: dict[str, bytes]) -> tuple[dict[str, list[_Candidate]], list[str]]:
+def _refusals(plan: Plan, submission: Submission) -> list[Note]:
+    """A link in place of one of the instructor's files or folders is no loss: the instructor's is used anyway."""
+    names = plan.folder(deciding=False).keys() - plan.editable
+    given = {str(path) for name in names for path in (PurePosixPath(name), *PurePosixPath(name).parents)}
+    texts = [
+        f"{name} {cause}, and was not read"
+        for name, cause in submission.refused.items()
+        if ".." in name or not any(f"/{name}".endswith(f"/{one}") for one in given)
+    ]
+    return [Note(Status.NEEDS_A_LOOK, text) for text in texts[:10]]
+
+
+def _sort_files(plan: Plan, files: dict[str, bytes]) -> tuple[dict[str, list[_Candidate]], list[_Fault]]:
     """The files that are versions of each master, and what is wrong with others that should have been."""
     candidates: dict[str, list[_Candidate]] = {master.name: [] for master in plan.notebooks}
     faults = []
@@ -79,7 +106,7 @@ def _sort_files(plan: Plan, files: dict[str, bytes]) -> tuple[dict[str, list[_Ca
         try:
             cells = parse_notebook(data)
         except Unreadable as cause:
-            faults += [f"{path} {cause}"] if expected else []
+            faults += [_Fault(f"{path} {cause}", damaged=".ipynb" in path.lower())] if expected else []
             continue
         stem = PurePosixPath(path).stem
         scores = [(likeness(master.cells, cells), master.name == stem) for master in plan.notebooks]
@@ -92,7 +119,7 @@ def _sort_files(plan: Plan, files: dict[str, bytes]) -> tuple[dict[str, list[_Ca
                 _Candidate(path, rebuild(master, cells), has_text and share < RECOGNISED)
             )
         else:
-            faults.append(f"{path} is not a notebook of this assignment")
+            faults.append(_Fault(f"{path} is not a notebook of this assignment", damaged=False))
     return candidates, faults
 
 

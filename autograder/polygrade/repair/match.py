@@ -9,7 +9,7 @@ from rapidfuzz import fuzz, process
 
 from polygrade.plan import MasterCell, Role
 from polygrade.python_code import defined_names
-from polygrade.repair.parse import StudentCell
+from polygrade.repair.parse import StudentCell, without_pictures
 
 SIMILAR = 80  # per cent
 _FENCE = re.compile(r"^\s*```.*$\n?", re.MULTILINE)
@@ -27,7 +27,7 @@ class Matching:
 
 
 def squeezed(text: str) -> str:
-    return " ".join(text.split())
+    return " ".join(without_pictures(text).split())
 
 
 def as_code(cell: StudentCell) -> str:

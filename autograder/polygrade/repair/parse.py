@@ -11,6 +11,7 @@ from nbgrader.utils import compute_checksum
 MAX_CELLS = 2000
 MAX_SOURCE_CHARS = 2_000_000
 _CONFLICT = re.compile(rb"^(<{7}|>{7}) ", re.MULTILINE)
+_PASTED = re.compile(r"(data:image/[\w.+-]+;base64,)[A-Za-z0-9+/=]+")
 _OTHER_FORMATS = {
     b"%PDF": "a PDF",
     b"<!doctype html": "a web page",
@@ -62,9 +63,14 @@ def parse_notebook(data: bytes) -> list[StudentCell]:
         cells = [_cell(cell) for cell in notebook["cells"]]
     except (TypeError, LookupError, AttributeError, ValueError, nbformat.ValidationError):
         raise Unreadable("is not a notebook") from None
-    if sum(len(cell.source) for cell in cells) > MAX_SOURCE_CHARS:
+    if sum(len(without_pictures(cell.source)) for cell in cells) > MAX_SOURCE_CHARS:
         raise Unreadable(f"has more than {MAX_SOURCE_CHARS:,} characters of text and code")
     return cells
+
+
+def without_pictures(source: str) -> str:
+    """The text with each pasted picture cut down to a token, since a photo is megabytes of base 64."""
+    return _PASTED.sub(r"\1AA", source) if "base64," in source else source
 
 
 def _cause(data: bytes) -> str:

@@ -1,7 +1,8 @@
 """Rebuilds a submission on the master: the student's answers and extra cells, the instructor's everything else."""
 
+import textwrap
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 
 from polygrade.plan import MasterCell, MasterNotebook, Role
@@ -9,6 +10,7 @@ from polygrade.python_code import defined_names, imports
 from polygrade.records import Note, Status
 from polygrade.repair.match import Matching, as_code, is_blank, match_cells, squeezed
 from polygrade.repair.parse import StudentCell
+from polygrade.repair.stray_words import added_lines, has_words
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,8 @@ class Rebuilt:
     master: MasterNotebook
     cells: list[Cell]
     notes: list[Note]
+    # The blank written answers for which the student's words may stand elsewhere, so that a marker must look.
+    unsure: frozenset[str] = frozenset()
 
     @property
     def running(self) -> list[int]:
@@ -39,7 +43,7 @@ class Rebuilt:
         return [
             position
             for position, cell in enumerate(self.cells)
-            if cell.cell_type == "code" and cell.runs
+            if cell.cell_type == "code" and cell.runs and self.master.is_python
             if cell.source.strip()
             or (cell.master and (cell.master.role is Role.TEST or cell.master.hides_text))
         ]
@@ -55,9 +59,22 @@ class Rebuilt:
 
     @property
     def blank_answers(self) -> list[str]:
-        """The names of the other answer cells."""
+        """The names of the answer cells that were certainly left blank."""
         blank = [cell.master for cell in self.cells if cell.master and not cell.by_student]
-        return [master.name for master in blank if master.role is Role.ANSWER]
+        return [
+            master.name for master in blank if master.role is Role.ANSWER and master.name not in self.unsure
+        ]
+
+    @property
+    def unwritten(self) -> list[MasterCell]:
+        """The answers for a marker whose own cells are blank."""
+        blank = [cell.master for cell in self.cells if cell.master and not cell.by_student]
+        return [master for master in blank if master.role is Role.ANSWER and master.written]
+
+    def doubted(self, names: list[str], where: str) -> "Rebuilt":
+        """With these blank answers sent to a marker, who is told `where` the student's words may be."""
+        note = Note(Status.NEEDS_A_LOOK, f"{', '.join(names)} may be answered {where}, and awaits a marker")
+        return replace(self, notes=[*self.notes, note], unsure=self.unsure | set(names)) if names else self
 
 
 def with_answers(master: MasterNotebook, answers: dict[str, str]) -> Rebuilt:
@@ -86,6 +103,20 @@ def _instructors(master: MasterCell, *, runs: bool = True) -> Cell:
     return Cell(master.cell_type, master.released, master, False, runs, master.attachments)
 
 
+def _may_be_elsewhere(answer: MasterCell, cells: list[Cell]) -> bool:
+    """Whether the student wrote words outside the answer cells, or anything at all next to this one."""
+    place = next(position for position, cell in enumerate(cells) if cell.master is answer)
+    for position, cell in enumerate(cells):
+        if not cell.by_student or (cell.master and cell.master.role is Role.ANSWER):
+            continue
+        text = added_lines(cell.source, cell.master.released) if cell.master else cell.source
+        between = cells[min(place, position) + 1 : max(place, position)]
+        could_be_it = answer.cell_type == "code" or not any(one.master for one in between)
+        if has_words(cell.cell_type, text) or (could_be_it and text.strip()):
+            return True
+    return False
+
+
 class _Builder:
     def __init__(self, master: MasterNotebook, cells: list[StudentCell], matching: Matching) -> None:
         self.notebook, self.master, self.cells, self.matching = master, master.cells, cells, matching
@@ -94,6 +125,7 @@ class _Builder:
         self.in_order = self._cells_in_order()
         self.stripped = not any(cell.name for cell in cells) and any(cell.name for cell in self.master)
         self.extras = self._place_extras()
+        self.typed: list[Cell] = []  # what the student added to locked cells
         self.typed_in: str = ""  # text that the student added to the locked cell just passed
 
     def run(self) -> Rebuilt:
@@ -107,7 +139,14 @@ class _Builder:
         cells += self._extras_before(len(self.master))
         if self.restored:
             self._note(f"restored from the master: {', '.join(self.restored)}")
-        return Rebuilt(self.notebook, cells, self.notes)
+        rebuilt = Rebuilt(self.notebook, cells, self.notes)
+        if not rebuilt.unwritten:  # then what was typed into locked cells is no answer
+            return replace(
+                rebuilt, cells=[cell for cell in cells if not any(cell is one for one in self.typed)]
+            )
+        return rebuilt.doubted(
+            [one.name for one in rebuilt.unwritten if _may_be_elsewhere(one, cells)], "in another cell"
+        )
 
     def _note(self, text: str, status: Status = Status.REPAIRED) -> None:
         self.notes.append(Note(status, text))
@@ -149,14 +188,19 @@ class _Builder:
 
     def _salvage(self, cell: StudentCell, master: MasterCell) -> list[Cell]:
         """Keep what a student added to a locked cell where editors ignore locks: imports, or a written answer."""
+        kept, text = [], added_lines(cell.source, master.released)
         if master.cell_type == "code":
             added = [line for line in imports(as_code(cell)) if line not in imports(master.released)]
-            return [Cell("code", "\n".join(added))] if added else []
-        if cell.source.startswith(master.released.strip()):
-            self.typed_in = cell.source.removeprefix(master.released.strip()).strip()
-        if self.typed_in and master.is_task:
-            return [Cell("markdown", self.typed_in, attachments=cell.attachments)]
-        return []
+            kept = [Cell("code", "\n".join(added))] if added else []
+            text = text if has_words("code", textwrap.dedent(text)) else ""
+        elif cell.source.startswith(master.released.strip()):
+            self.typed_in = text = cell.source.removeprefix(master.released.strip()).strip()
+        if text:
+            kept.append(
+                Cell("raw" if master.cell_type == "code" else "markdown", text, attachments=cell.attachments)
+            )
+            self.typed += [] if master.is_task else kept[-1:]
+        return kept
 
     def _answer(self, place: int, master: MasterCell) -> list[Cell]:
         position, typed_in, self.typed_in = self.matching.main.get(place), self.typed_in, ""

@@ -16,6 +16,7 @@ class Submission:
     student: str
     files: dict[str, bytes]
     notes: list[Note] = field(default_factory=list)
+    refused: dict[str, str] = field(default_factory=dict)  # why each of these entries was not read
     # Its executed notebooks from last time, by name, whose showing pass may serve again.
     graded: dict[str, bytes] = field(default_factory=dict)
 
@@ -27,7 +28,8 @@ class _TooLarge(Exception):
 def read_submission(student: str, folder: Path, max_mb: int, max_files: int) -> Submission:
     try:
         with read_tree(folder) as entries:
-            return Submission(student, *_read(entries, "", max_mb * MB, max_files))
+            files, refused = _read(entries, "", max_mb * MB, max_files)
+            return Submission(student, files, refused=refused)
     except _TooLarge:
         cause = f"more than the limit of {max_mb} MB or {max_files} files was handed in"
     except OSError as error:
@@ -37,7 +39,7 @@ def read_submission(student: str, folder: Path, max_mb: int, max_files: int) -> 
 
 def unzipped(submission: Submission, max_mb: int, max_files: int) -> Submission:
     """The submission with the contents of its zips, each as a folder named after the zip."""
-    files, notes = dict(submission.files), list(submission.notes)
+    files, notes, refused = dict(submission.files), list(submission.notes), dict(submission.refused)
     fresh = submission.files
     for _ in range(ZIP_DEPTH):
         zips, fresh = {name: data for name, data in fresh.items() if name.lower().endswith(".zip")}, {}
@@ -45,7 +47,7 @@ def unzipped(submission: Submission, max_mb: int, max_files: int) -> Submission:
             room = max_mb * MB - sum(map(len, files.values()))
             try:
                 with read_tree(io.BytesIO(data)) as entries:
-                    inside, refused = _read(entries, f"{name}/", room, max_files - len(files))
+                    inside, not_read = _read(entries, f"{name}/", room, max_files - len(files))
             except _TooLarge:
                 cause = f"expands past the limit of {max_mb} MB or {max_files} files"
                 notes.append(Note(Status.NEEDS_A_LOOK, f"{name} {cause}, and was not opened"))
@@ -54,8 +56,8 @@ def unzipped(submission: Submission, max_mb: int, max_files: int) -> Submission:
             else:
                 files |= inside
                 fresh |= inside
-                notes += refused
-    return Submission(submission.student, files, notes)
+                refused |= not_read
+    return Submission(submission.student, files, notes, refused)
 
 
 def files_beside(notebook: str, files: dict[str, bytes]) -> dict[str, bytes]:
@@ -71,11 +73,8 @@ def files_beside(notebook: str, files: dict[str, bytes]) -> dict[str, bytes]:
 
 def _read(
     entries: list[Entry], prefix: str, room: int, max_files: int
-) -> tuple[dict[str, bytes], list[Note]]:
+) -> tuple[dict[str, bytes], dict[str, str]]:
     if len(entries) > max_files or sum(entry.size for entry in entries) > room:
         raise _TooLarge
-    refused = [
-        f"{prefix}{entry.name} {entry.refusal}, and was not read" for entry in entries if entry.refusal
-    ]
     files = {prefix + entry.name: entry.read() for entry in entries if not entry.refusal}
-    return files, [Note(Status.NEEDS_A_LOOK, text) for text in refused[:10]]
+    return files, {prefix + entry.name: entry.refusal for entry in entries if entry.refusal}

@@ -15,6 +15,7 @@ from polygrade.run.channel import Broken
 from polygrade.run.session import Session
 
 KERNEL = "polygrade.run.kernel"
+CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 CAN_FORK = hasattr(os, "fork")
 # All that a kernel learns of the grader's environment.
 PASSED_ON = (

@@ -9,23 +9,28 @@ from typing import Any
 import nh3
 from nbconvert.filters import markdown2html_mistune
 
+from polygrade.repair.parse import without_pictures
+
 _SHOWN_AS_DATA = ("text/plain", "text/latex", "image/png", "image/jpeg", "image/gif", "image/svg+xml")
 _TAGS = (
     "a b blockquote br center code del div em font h[1-6] hr i img li ol p pre s small span strong sub sup "
     "table tbody td th thead tr u ul"
 )
-_URL = r'(?:href|src)="(?:(?:https?://|#|data:image/)[^"<>]*|[\w./% -]*)"'
+_URL = r'(?:href|src)="(?:(?:https?://|mailto:|#|data:image/)[^"<>]*|[^"<>:&]*)"'
 _PLAIN = r'(?:alt|title|class|id|width|height|align|color|start)=(?:"[^"<>]*"|\w+)|style="text-align: ?\w+;?"'
 _HARMLESS_TAG = re.compile(rf"</?(?:{'|'.join(_TAGS.split())})(?: +(?:{_URL}|{_PLAIN}))* */?>", re.IGNORECASE)
+_TEX_LINK = re.compile(r"\\href\b")  # which MathJax makes live, whatever its address
+_MAY_BE_ACTIVE = re.compile(rf"<|\][(:]|{_TEX_LINK.pattern}")  # a tag, or a link
 MAX_RENDERED_CHARS = 50_000
 
 
 def inert_markdown(source: str) -> str:
     """The text itself if all its HTML is plainly harmless, and otherwise the text in a code block."""
-    if "<" not in source:
+    if not _MAY_BE_ACTIVE.search(source):
         return source
-    if len(source) <= MAX_RENDERED_CHARS:
-        html = markdown2html_mistune(source.replace("attachment:", "#"))  # as Formgrader renders it
+    text = without_pictures(source)
+    if len(text) <= MAX_RENDERED_CHARS and not _TEX_LINK.search(text):
+        html = markdown2html_mistune(text.replace("attachment:", "#"))  # as Formgrader renders it
         if "<" not in _HARMLESS_TAG.sub("", html):
             return source
     return as_code_block(source)
@@ -41,7 +46,9 @@ def inert_output(output: dict[str, Any]) -> dict[str, Any]:
         return output
     forms = output["data"]
     kept = {mime: forms[mime] for mime in _SHOWN_AS_DATA if mime in forms}
-    if "text/html" in forms:
+    if _TEX_LINK.search(kept.get("text/latex", "")):
+        del kept["text/latex"]
+    if "text/html" in forms and not _TEX_LINK.search(forms["text/html"]):
         kept["text/html"] = nh3.clean(forms["text/html"], url_schemes={"http", "https", "data"})
     if "text/markdown" in forms:
         kept["text/markdown"] = inert_markdown(forms["text/markdown"])

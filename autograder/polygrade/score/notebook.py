@@ -34,11 +34,11 @@ def score_notebook(
                     Verdict(Outcome.GRADER_FAULT, None, detail="the grader's disk was full"),
                     False,
                 )
-        elif master.role is Role.ANSWER and not cell.by_student:
+        elif master.name in notebook.blank_answers:
             verdict = Verdict(Outcome.UNANSWERED, 0.0)
         else:
             verdict = Verdict(Outcome.FOR_MARKER, None)
-        answer = _answer_digest(notebook.cells, position, master)
+        answer = _answer_digest(notebook.cells, position, master, anywhere=master.name in notebook.unsure)
         scores.append(
             Score(
                 notebook.master.name,
@@ -52,9 +52,9 @@ def score_notebook(
     return scores
 
 
-def _answer_digest(cells: list[Cell], position: int, master: MasterCell) -> str:
+def _answer_digest(cells: list[Cell], position: int, master: MasterCell, *, anywhere: bool) -> str:
     """Identifies the work that a mark on this cell is about."""
-    if master.role is Role.ANSWER:
+    if master.role is Role.ANSWER and not anywhere:
         about = [cells[position]]
     elif master.role is Role.TEST:  # the nearest coded answer above, and the student's cells since
         answers = [

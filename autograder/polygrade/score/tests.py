@@ -36,6 +36,8 @@ def score_test(cell: MasterCell, run: CellRun, shown: CellRun, comparisons: list
         return _visible_failure(shown) if shown.ending is Ending.RAISED else _hidden_failure(run)
     if _reports_failure(cell, run):
         return Verdict(Outcome.FAILED, 0.0, _REPORTED)
+    if cell.model and cell.model.failure and not comparisons and ".judged_by(" in cell.source:
+        return Verdict(Outcome.GRADER_FAULT, None, detail="the solution's run gave the judge no inputs")
     if mismatch := _judge(comparisons, [claim for claim in run.claims if "right" not in claim]):
         hint = f"{_HIDDEN} {mismatch.hint}"
         return Verdict(Outcome.FAILED, 0.0, hint, mismatch.hint if mismatch.named else "", str(mismatch))
@@ -46,7 +48,7 @@ def visible_failure(cell: MasterCell, shown: CellRun) -> str | None:
     """What a student may be told before their score is published, or None if the visible checks pass."""
     if shown.ending is Ending.FINISHED and shown.stderr is not Stderr.TRACEBACK and cell.hides_text:
         return None
-    verdict = score_test(cell, replace(shown, claims=[]), shown, [])
+    verdict = score_test(replace(cell, source=cell.released), replace(shown, claims=[]), shown, [])
     return None if verdict.outcome is Outcome.PASSED else verdict.hint
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from alembic.script import ScriptDirectory
 from nbgrader import api, dbutil
-from sqlalchemy import JSON, Column, Integer, MetaData, String, Table, create_engine, event, inspect
-from sqlalchemy.engine import Connection, Engine, Row
+from sqlalchemy import JSON, Column, Integer, MetaData, String, Table, create_engine, event, inspect, select
+from sqlalchemy.engine import URL, Connection, Engine, Row
 from sqlalchemy.exc import DatabaseError
 
 from polygrade.course.folder import Course
@@ -41,7 +41,7 @@ _REVISION = Table("alembic_version", MetaData(), Column("version_num", String(32
 @contextmanager
 def connect(course: Course) -> Iterator[Engine]:
     """The course's database, created if need be."""
-    engine = create_engine(course.layout.db_url)
+    engine = create_engine(_url(course))
     if engine.name == "sqlite":
         event.listen(engine, "begin", _begin_as_writer)
     try:
@@ -59,6 +59,11 @@ def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
     """The same database through nbgrader's own API."""
     with connect(course), api.Gradebook(course.layout.db_url, course.layout.course_id) as gradebook:
         yield gradebook
+
+
+def enrolled(database: Engine) -> set[str]:
+    with database.begin() as connection:
+        return set(connection.scalars(select(api.Student.id)))
 
 
 def read_records(connection: Connection, table: Table, assignment: str, **only: str) -> dict[str, Any]:
@@ -86,6 +91,16 @@ def extended_due_date(assignment: Row, submission: Row | None) -> datetime | Non
     return assignment.duedate
 
 
+def _url(course: Course) -> str | URL:
+    """nbgrader's default is the course's path as it stands, in which `?` or `%` would be read as part of a URL."""
+    path = str(course.root / "gradebook.db")
+    return (
+        URL.create("sqlite", database=path)
+        if course.layout.db_url == f"sqlite:///{path}"
+        else course.layout.db_url
+    )
+
+
 def _begin_as_writer(connection: Connection) -> None:
     """Lock before reading, so that a mark saved in Formgrader cannot fall between a read and a write."""
     connection.exec_driver_sql(f"PRAGMA busy_timeout = {BUSY_TIMEOUT_MS}")
@@ -94,7 +109,20 @@ def _begin_as_writer(connection: Connection) -> None:
 
 def _create_tables(connection: Connection) -> None:
     """Gradebook() would do this too, but in many transactions and only with `alembic` on PATH."""
-    if not inspect(connection).get_table_names():
+    found = {
+        name: {one["name"] for one in columns}
+        for (_, name), columns in inspect(connection).get_multi_columns().items()
+    }
+    if any(
+        set(table.c.keys()) - found.get(table.name, set())
+        for table in api.Base.metadata.tables.values()
+        if found
+    ):
+        raise UserError(
+            f"the gradebook {connection.engine.url.database} is of an older nbgrader. "
+            "Run `nbgrader db upgrade`, which keeps a copy of it, and try again."
+        )
+    if not found:
         api.Base.metadata.create_all(connection)
         _REVISION.create(connection)
         head = ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()

@@ -24,7 +24,9 @@ def last_graded(course: Course, assignment: str, student: str) -> dict[str, byte
 
 
 def submission_digest(submission: Submission) -> str:
-    return digest(submission.files, {note.text: b"" for note in submission.notes})
+    return digest(
+        submission.files, dict.fromkeys([*(note.text for note in submission.notes), *submission.refused], b"")
+    )
 
 
 def current_records(connection: Connection, course: Course, assignment: str) -> dict[str, Any]:
@@ -53,15 +55,30 @@ def is_graded(course: Course, assignment: str, student: str, record: Any) -> boo
     )
 
 
+def withdrawn(course: Course, assignment: str, records: dict[str, Any]) -> list[str]:
+    """The students who have scores for work that is no longer in submitted/."""
+    scored = [student for student, record in records.items() if record["scores"]]
+    return [student for student in scored if not course.submitted(student, assignment).is_dir()]
+
+
 def students_to_grade(
-    course: Course, assignment: str, records: dict[str, Any], fingerprint: str
+    course: Course,
+    assignment: str,
+    students: list[str],
+    records: dict[str, Any],
+    fingerprint: str,
+    isolated: bool,
 ) -> list[str]:
+    """Those of `students` whose record is not what grading them now would give."""
+
     def is_done(student: str) -> bool:
         record = records.get(student)
-        if not record or record["plan"] != fingerprint:
+        if not record or (record["plan"], record.get("isolated")) != (fingerprint, isolated):
             return False
-        faulted = any(status == Status.GRADER_FAULT for status, _ in record["notes"])
         # Nothing tells us when a library has been installed or a disk cleared, so these are tried every time.
-        return not faulted and not record.get("held") and is_graded(course, assignment, student, record)
+        statuses = {status for status, _ in record["notes"]}
+        not_enrolled = Status.UNREADABLE in statuses and not record["scores"]
+        hindered = record.get("held") or Status.GRADER_FAULT in statuses or not_enrolled
+        return not hindered and is_graded(course, assignment, student, record)
 
-    return [student for student in course.submitters(assignment) if not is_done(student)]
+    return [student for student in students if not is_done(student)]

@@ -1,6 +1,5 @@
 """Reads each student's standing back from the gradebook, manual marks included."""
 
-import sys
 from collections import defaultdict
 from dataclasses import replace
 from datetime import UTC, datetime
@@ -10,41 +9,54 @@ from nbgrader import api
 from sqlalchemy import Row, Select, func, select
 from sqlalchemy.engine import Connection
 
-from polygrade.course.folder import Course
+from polygrade.course.folder import Course, matching
 from polygrade.course.materials import read_materials
 from polygrade.errors import UserError
 from polygrade.records import Mark, Note, Outcome, Standing, Status, worst_status
 from polygrade.store.gradebook import connect, extended_due_date
-from polygrade.store.progress import current_records, is_graded
+from polygrade.store.progress import current_records, is_graded, withdrawn
 
-_Submission, _Copy = api.SubmittedAssignment.__table__.c, api.SubmittedNotebook.__table__.c
+_Submission = api.SubmittedAssignment.__table__.c
 _Comment = api.Comment.__table__.c
+_CAUSES = _NEW, _OLD_MASTER, _GONE = (
+    "are new or changed since grading",
+    "were graded before the master, its files, a setting or polygrade changed",
+    "have left submitted/, so put them back or, to count them as missing",
+)
 
 
-def read_standings(course: Course, assignment: str) -> list[Standing]:
-    """Everyone who is enrolled or has handed in, by id. Work that is not graded as it stands is an error."""
+def read_standings(course: Course, assignment: str, students: str = "*") -> list[Standing]:
+    """Everyone who is enrolled or has handed in, by id, of those that the pattern `students` matches.
+
+    Scores that are not of the work and the master as they now stand are an error.
+    """
+    standings, stale = read_with_staleness(course, assignment, students)
+    command = f"run `polygrade grade {assignment}`"
+    if not any(standing.marks for standing in standings) and set(stale.values()) <= {_NEW}:
+        raise UserError(f"nothing is graded for {assignment} yet: {command}.")
+    for cause in _CAUSES:
+        if names := [student for student in stale if stale[student] == cause]:
+            raise UserError(f"{len(names)} of the submissions, such as {names[0]}'s, {cause}: {command}.")
+    return standings
+
+
+def read_with_staleness(
+    course: Course, assignment: str, students: str
+) -> tuple[list[Standing], dict[str, str]]:
+    """The same standings as they are stored, and the students for whom they are out of date, with the cause."""
     with connect(course) as database, database.begin() as connection:
         records = current_records(connection, course, assignment)
         standings = load_standings(connection, course, assignment, records)
+    fingerprint = read_materials(course, assignment).fingerprint
     submitters = course.submitters(assignment)
-    if not records:
-        raise UserError(f"nothing is graded for {assignment} yet: run `polygrade grade {assignment}`.")
-    if stale := [
-        student for student in submitters if not is_graded(course, assignment, student, records.get(student))
-    ]:
-        raise UserError(
-            f"{len(stale)} of the submissions, such as {stale[0]}'s, are new or changed since grading: "
-            f"run `polygrade grade {assignment}`."
-        )
-    graded_by = {records[student]["plan"] for student in submitters}
-    if len(graded_by) > 1:
-        raise UserError(
-            f"only part of the class is graded by the latest master: run `polygrade grade {assignment}`."
-        )
-    if graded_by - {read_materials(course, assignment).fingerprint}:
-        advice = f"run `polygrade grade {assignment}` to apply the change"
-        print(f"Note: the master, helper or settings have changed since grading; {advice}.", file=sys.stderr)
-    return standings
+    chosen = set(matching({*submitters, *(standing.student for standing in standings)}, students))
+    stale = dict.fromkeys(sorted(chosen & set(withdrawn(course, assignment, records))), _GONE)
+    for student in sorted(chosen & set(submitters)):
+        if student in records and records[student]["plan"] != fingerprint:
+            stale[student] = _OLD_MASTER
+        elif not is_graded(course, assignment, student, records.get(student)):
+            stale[student] = _NEW
+    return [standing for standing in standings if standing.student in chosen], stale
 
 
 def load_standings(
@@ -63,12 +75,13 @@ def load_standings(
     for row in connection.execute(_per_cell(api.Comment, found.id).where(_Comment.manual_comment != "")):
         comments[row.student_id][cells[row.cell_id].notebook, cells[row.cell_id].name] = row.manual_comment
     written = {(cell.notebook, cell.name) for cell in cells.values() if cell.type != "GradeCell"}
+    unproven = _unproven(records) if course.settings.require_passing_solution else set()
     standings = []
     excluded = set(course.layout.student_id_exclude.split(","))
     for student in sorted({*people, *records} - excluded):
         record = records.get(student, {"notes": [[Status.MISSING, "nothing was handed in"]], "scores": []})
         marks = [
-            _mark(score, grade, cells[grade.cell_id].max_score, (score[0], score[1]) in written)
+            _mark(score, grade, cells[grade.cell_id].max_score, (score[0], score[1]) in written, unproven)
             for score in record["scores"]
             if (grade := grades[student].get((score[0], score[1])))
         ]
@@ -86,13 +99,12 @@ def load_standings(
                 comments=comments[student],
                 submitted_at=_in_utc(submission.timestamp if submission else None),
                 due_at=_in_utc(extended_due_date(found, submission)),
-                penalty=(submission.penalty or 0.0) if submission else 0.0,
             )
         )
     return standings
 
 
-def _mark(score: list[Any], grade: Row, max_score: float, written: bool) -> Mark:
+def _mark(score: list[Any], grade: Row, max_score: float, written: bool, unproven: set[str]) -> Mark:
     notebook, cell, outcome, _, hint, mistake = score
     unknown = grade.auto_score is None and grade.manual_score is None
     mark = Mark(
@@ -108,7 +120,20 @@ def _mark(score: list[Any], grade: Row, max_score: float, written: bool) -> Mark
         hint=hint,
         mistake=mistake,
     )
+    if f"{notebook}/{cell}" in unproven and grade.manual_score is None:
+        return replace(mark, awaits_marking=True, unproven=True)
     return replace(mark, awaits_marking=True) if mark.out_of_range else mark
+
+
+def _unproven(records: dict[str, Any]) -> set[str]:
+    """The tests that neither the solution nor any student passes."""
+    passed = {
+        f"{notebook}/{cell}"
+        for record in records.values()
+        for notebook, cell, outcome, *_ in record["scores"]
+        if outcome in (Outcome.PASSED, Outcome.PARTIAL)
+    }
+    return {key for record in records.values() for key in record.get("unproven", ())} - passed
 
 
 def _marking_notes(marks: list[Mark]) -> list[Note]:
@@ -134,14 +159,7 @@ def _cells(connection: Connection, assignment_id: str) -> dict[str, Row]:
 
 def _submissions(assignment_id: str) -> Select:
     columns = (_Submission.student_id, _Submission.timestamp, _Submission.extension)
-    penalty = func.sum(_Copy.late_submission_penalty).label("penalty")
-    joined = api.SubmittedAssignment.__table__.join(api.SubmittedNotebook.__table__)
-    return (
-        select(*columns, penalty)
-        .select_from(joined)
-        .where(_Submission.assignment_id == assignment_id)
-        .group_by(*columns)
-    )
+    return select(*columns).where(_Submission.assignment_id == assignment_id)
 
 
 def _per_cell(model: Any, assignment_id: str) -> Select:

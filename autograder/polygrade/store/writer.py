@@ -1,23 +1,25 @@
 """The one writer of results. A submission is committed whole or not at all."""
 
+import os
+import shutil
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from nbgrader import api
-from nbgrader.preprocessors import AssignLatePenalties
 from nbgrader.utils import parse_utc
-from sqlalchemy import Row, Table, bindparam, func, select
+from sqlalchemy import Row, Table, bindparam, select
 from sqlalchemy.engine import Connection, Engine
 
 from polygrade.course.folder import Course
-from polygrade.folders import replace_folder
+from polygrade.folders import write_files
 from polygrade.plan import Plan
-from polygrade.records import Note, Status
+from polygrade.records import RECEIPTS, Note, Status
 from polygrade.score.results import Result, Score
 from polygrade.store.cells import retired_key, sync_assignment
-from polygrade.store.gradebook import RESULTS, RETIRED, extended_due_date, read_record, write_record
+from polygrade.store.gradebook import RESULTS, RETIRED, read_record, write_record
 
 NO_RESPONSE = "No response."  # nbgrader's comment on a blank answer
 
@@ -37,10 +39,15 @@ class Change:
 
 
 class Writer:
-    def __init__(self, course: Course, database: Engine, plan: Plan) -> None:
+    def __init__(self, course: Course, database: Engine, plan: Plan, *, isolated: bool) -> None:
         self._course, self._database, self._plan = course, database, plan
-        self._late_penalties = AssignLatePenalties(config=course.config)
-        self._late_penalties.init_plugin()
+        self._isolated = isolated
+        self._unproven = {
+            f"{master.name}/{cell.name}": cell.model.failure
+            for master in plan.notebooks
+            for cell in master.cells
+            if cell.model and cell.model.failure
+        }
         with database.begin() as connection:
             sync_assignment(connection, course.layout.course_id, plan.assignment, plan.notebooks)
             self._assignment = _rows(connection, api.Assignment.__table__, name=plan.assignment)[0]
@@ -50,20 +57,27 @@ class Writer:
             }
 
     def write(self, result: Result, submission_digest: str) -> Change | None:
-        """The folder goes first: until the record follows, the next run counts the student as ungraded."""
+        """Store one student's result, and return how their automatic points moved, if they did."""
         student, assignment = result.student, self._plan.assignment
         timestamp, notes = _timestamp(result)
         if result.log:
             notes.append(Note(Status.GRADER_FAULT, f"the traceback is in {self._log(result)}"))
-        if result.files:
-            folder = self._course.autograded(student, assignment)
-            replace_folder(folder, self._plan.files | result.files, self._course.workspace / assignment)
         with self._database.begin() as connection:
             earlier = read_record(connection, RESULTS, assignment, student) or {}
+            if earlier.get("plan"):  # so that a run killed from here on counts the student as ungraded
+                write_record(connection, RESULTS, assignment, student, earlier | {"plan": ""})
+        files = self._plan.files | result.files if result.files else {}
+        self._write_folder(student, files, earlier.get("files", []))
+        with self._database.begin() as connection:
             before = self._write_rows(connection, result, timestamp, earlier) if result.files else None
+            if not result.files:
+                self._clear_scores(connection, student)
             answers = {_key(score): score.answer for score in result.scores if score.answer}
             record = {
                 "plan": self._plan.fingerprint,
+                "isolated": self._isolated,
+                "unproven": self._unproven,
+                "files": sorted(files),
                 "submission": submission_digest,
                 "notes": [[note.status, note.text] for note in [*result.notes, *notes]],
                 "scores": [
@@ -76,7 +90,34 @@ class Writer:
             write_record(connection, RESULTS, assignment, student, record)
         if earlier.get("scores"):  # which, unlike the rows, still has the tests that were removed
             before = sum(points or 0.0 for _, _, _, points, *_ in earlier["scores"])
-        return None if before in (None, result.points) else Change(student, before or 0.0, result.points)
+        return (
+            None
+            if not result.scores or before in (None, result.points)
+            else Change(student, before or 0.0, result.points)
+        )
+
+    def _write_folder(self, student: str, files: dict[str, bytes], earlier: list[str]) -> None:
+        """Remove only what the last run wrote: a marker may keep files of their own here."""
+        folder = self._course.autograded(student, self._plan.assignment)
+        for name in {*earlier, *RECEIPTS} - files.keys():
+            with suppress(OSError):
+                (folder / name).unlink()
+                os.removedirs((folder / name).parent)
+        drafts = self._course.workspace / self._plan.assignment
+        for name, data in files.items():
+            write_files(drafts, {"draft": data})
+            # A student's own file may be where an earlier upload had a folder, or the other way round.
+            with suppress(FileExistsError, IsADirectoryError, NotADirectoryError):
+                (folder / name).parent.mkdir(parents=True, exist_ok=True)
+                if (folder / name).is_dir():
+                    continue
+                shutil.move(drafts / "draft", folder / name)
+
+    def _clear_scores(self, connection: Connection, student: str) -> None:
+        """The work has gone. Its manual marks stay, in case it returns."""
+        own = (_SUBMISSIONS.c.assignment_id == self._assignment.id) & (_SUBMISSIONS.c.student_id == student)
+        copies = select(_NOTEBOOKS.c.id).join(_SUBMISSIONS).where(own)
+        connection.execute(_GRADES.update().where(_GRADES.c.notebook_id.in_(copies)), {"auto_score": None})
 
     def _log(self, result: Result) -> Path:
         path = self._course.workspace / "faults.log"
@@ -127,26 +168,7 @@ class Writer:
                 if row.auto_comment != text
             ]
             _update(connection, _COMMENTS, changed)
-            self._apply_late_plugin(connection, submission, copy, timestamp)
         return None if is_new else before
-
-    def _apply_late_plugin(
-        self, connection: Connection, submission: Row, copy: Row, timestamp: datetime | None
-    ) -> None:
-        """nbgrader's own penalty, for a course that set one."""
-        penalty, due = None, extended_due_date(self._assignment, submission)
-        if due and timestamp and timestamp > due:
-            score = (
-                connection.scalar(select(func.sum(api.Grade.score)).filter(api.Grade.notebook_id == copy.id))
-                or 0.0
-            )
-            plugin = self._late_penalties.plugin_inst
-            penalty = plugin.late_submission_penalty(
-                submission.student_id, score, (timestamp - due).total_seconds()
-            )
-            penalty = None if penalty is None else min(max(penalty, 0), score)
-        if penalty != copy.late_submission_penalty:
-            _update(connection, _NOTEBOOKS, [{"row": copy.id, "late_submission_penalty": penalty}])
 
 
 def _needs_marker(grade: Row, score: Score, *, same_answer: bool, was_held: bool) -> bool:

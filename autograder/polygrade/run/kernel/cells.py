@@ -112,7 +112,9 @@ class Cells:
         reply: Message = {"error": "RuntimeError", "message": "the test did not run"}
         with shell.builtin_trap, shell.display_trap, self.guard.protecting(unguarded):
             try:
-                *_, value = [await self._evaluate(code) for code in self._compile_test(count, unguarded)]
+                value = await self._evaluate(
+                    self._compile_test(count, unguarded), to_the_end=unguarded is None
+                )
                 if ";" in source and shell.displayhook.quiet():
                     value = None
                 reply, result.result = {"value": _as_points(value)}, value
@@ -139,15 +141,24 @@ class Cells:
         tree = shell.transform_ast(tree) if extended else self._before_running(tree)
         ends_in_value = tree.body and isinstance(tree.body[-1], ast.Expr)
         last = tree.body.pop().value if ends_in_value else ast.Constant(None)
-        parts = {"exec": tree, "eval": ast.fix_missing_locations(ast.Expression(last))}
-        return [
-            _compile(part, filename, mode, flags, dont_inherit=True, optimize=0)
-            for mode, part in parts.items()
-        ]
+        parts: list[tuple[Any, str]] = [(ast.Module([statement], []), "exec") for statement in tree.body]
+        parts.append((ast.fix_missing_locations(ast.Expression(last)), "eval"))
+        return [_compile(part, filename, mode, flags, dont_inherit=True, optimize=0) for part, mode in parts]
 
-    async def _evaluate(self, code: CodeType) -> Any:
-        value = _eval(code, self._variables)
-        return await value if code.co_flags & inspect.CO_COROUTINE else value
+    async def _evaluate(self, statements: list[CodeType], *, to_the_end: bool) -> Any:
+        """The solution goes on past a failed check, so that the judge learns the hidden inputs all the same."""
+        value, errors = None, []
+        for code in statements:
+            try:
+                value = _eval(code, self._variables)
+                value = await value if code.co_flags & inspect.CO_COROUTINE else value
+            except Exception as error:
+                if not (to_the_end and ".judged_by(" in self._source):
+                    raise
+                errors.append(error)
+        if errors:
+            raise errors[0]
+        return value
 
     def _after_cell(self, result: ExecutionResult) -> None:
         self.shell.last_execution_succeeded, self.shell.last_execution_result = result.success, result

@@ -1,0 +1,66 @@
+"""Recognises, by content alone, what an earlier release or `nbgrader generate_assignment` wrote."""
+
+import json
+import zipfile
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbgrader.utils import compute_checksum
+
+from polygrade.course.folder import Course
+from polygrade.course.materials import digest
+from polygrade.course.ownership import Recogniser
+from polygrade.folders import is_our_zip
+from polylab.grader_link import HINTS_FILE
+
+REQUIREMENTS = "requirements.txt"
+STUDENT_REQUIREMENTS = b"ipywidgets>=8.1\njupyterlab>=4\nmatplotlib>=3.10\nnumpy>=2.0\nplotchecker>=0.2\n"
+
+
+def recogniser(course: Course, assignment: str, folder: Path, zip_path: Path) -> Recogniser:
+    """For the files in `folder`, the release or the solutions. The last zip shows what was released."""
+    zipped: dict[str, bytes] = {}
+    if zip_path.is_file() and is_our_zip(zip_path):
+        with zipfile.ZipFile(zip_path) as archive:
+            zipped = {name.partition("/")[2]: archive.read(name) for name in archive.namelist()}
+    has_helper = (folder / "polylab" / HINTS_FILE).exists()
+
+    def recognise(path: Path) -> bool:
+        name, data = path.relative_to(folder).as_posix(), path.read_bytes()
+        if name in zipped and name.startswith("polylab/"):
+            return zipped[name] == data
+        originals = [place / name for place in (course.source(assignment), course.root)]
+        return (
+            data == zipped.get(name)
+            or (name, data) == (REQUIREMENTS, STUDENT_REQUIREMENTS)
+            or (has_helper and not zipped and name.startswith("polylab/"))
+            or (path.suffix == ".ipynb" and _is_generated(data))
+            or (
+                path.suffix != ".ipynb"
+                and any(one.is_file() and one.read_bytes() == data for one in originals)
+            )
+        )
+
+    return recognise
+
+
+def text_digest(notebook: Any) -> str:
+    """Of a notebook's text, which running and saving it leave as it is."""
+    return digest({"cells": json.dumps(["".join(cell["source"]) for cell in notebook["cells"]]).encode()})[
+        :16
+    ]
+
+
+def _is_generated(data: bytes) -> bool:
+    with suppress(ValueError, LookupError, AttributeError, TypeError):
+        notebook = nbformat.v4.to_notebook(json.loads(data))
+        if ours := notebook.metadata.get("polygrade"):  # an executed solution
+            return ours.get("text") in (None, text_digest(notebook))
+        # nbgrader gives each of its cells a checksum as it releases it, and clears every output.
+        cells = [cell for cell in notebook.cells if "grade_id" in cell.metadata.get("nbgrader", ())]
+        return bool(cells) and all(
+            cell.metadata.nbgrader.checksum == compute_checksum(cell) for cell in cells
+        )
+    return False

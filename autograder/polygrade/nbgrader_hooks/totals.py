@@ -1,0 +1,142 @@
+"""Gives Formgrader's lists and `nbgrader export` polygrade's totals. A total that is not settled is left out."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Callable
+from contextvars import ContextVar
+from pathlib import Path
+from typing import Any
+
+from nbgrader.plugins import CsvExportPlugin, ExportPlugin
+
+from polygrade.course.folder import Course
+from polygrade.errors import UserError
+from polygrade.folders import written_whole
+from polygrade.lms.deadlines import final_standings, store_penalties, with_deadlines
+from polygrade.lms.exporting import why_not_final
+from polygrade.publish.spreadsheet import as_text
+from polygrade.records import Standing
+from polygrade.store.standings import read_with_staleness
+
+Row = dict[str, Any]
+COLUMNS = (
+    "assignment duedate timestamp student_id last_name first_name email "
+    "raw_score late_submission_penalty score max_score"
+)
+# Formgrader would round a missing total to 0.
+_SHOW_DASH = """<script>
+if (window.roundToPrecision) {
+    const round = roundToPrecision;
+    roundToPrecision = (number, digits) => number === null ? "\\u2013" : round(number, digits);
+}
+</script></body>"""
+_in_a_list = ContextVar("in_a_list", default=False)  # nbgrader makes one list through calls for others
+
+
+def submissions(api: Any, theirs: Callable[..., list[Row]], assignment_id: str) -> list[Row]:
+    rows = _plainly(theirs, assignment_id)
+    totals = _totals(api, assignment_id, "*")
+    return [_with_total(row, totals) for row in rows]
+
+
+def submission(
+    api: Any, theirs: Callable[..., Row], assignment_id: str, student_id: str, **known: Any
+) -> Row:
+    if _in_a_list.get():
+        return theirs(assignment_id, student_id, **known)
+    row = _plainly(theirs, assignment_id, student_id, **known)
+    return row and _with_total(row, _totals(api, assignment_id, student_id))
+
+
+def students(api: Any, theirs: Callable[[], list[Row]]) -> list[Row]:
+    if _in_a_list.get():
+        return theirs()
+    totals: dict[str, list[float | None]] = defaultdict(list)
+    for assignment in Course.of(api).assignments():
+        for student, standing in _totals(api, assignment, "*").items():
+            totals[student].append(standing.total if standing and standing.is_final else None)
+    sums = {name: None if None in own else sum(filter(None, own)) for name, own in totals.items()}
+    return [row | {"score": sums.get(row["id"], row["score"])} for row in theirs()]
+
+
+def page(handler: Any, render: Callable[..., str], name: str, **values: Any) -> str:
+    return render(name, **values).replace("</body>", _SHOW_DASH, 1)
+
+
+def choose_exporter(app: Any, theirs: Callable[[], None]) -> None:
+    """Ours writes nbgrader's columns. A course's own plugin reads the gradebook, so that must be settled."""
+    theirs()
+    course, plugin = Course.of(app), app.plugin_inst
+    chosen = [name for name in course.assignments() if name in map(str, plugin.assignment or [name])]
+    found = {name: final_standings(course, name) if course.submitters(name) else [] for name in chosen}
+    if type(plugin) is CsvExportPlugin:
+        app.plugin_inst = _Exporter(parent=app)
+        app.plugin_inst.standings = found
+        return
+    for assignment, standings in found.items():
+        if unsettled := next((one for one in standings if one.marks and not one.is_final), None):
+            raise UserError(
+                f"{type(plugin).__name__} would export {unsettled.student}'s {assignment} as final, but it is not "
+                f"({why_not_final(unsettled)}). Settle it, or use `polygrade export {assignment}`."
+            )
+        store_penalties(course, assignment, standings)
+
+
+class _Exporter(ExportPlugin):
+    standings: dict[str, list[Standing]]
+
+    def export(self, gradebook: Any) -> None:
+        path = Path(self.to or "grades.csv")
+        self.log.info("Exporting grades to %s", path)
+        people = [one for one in gradebook.students if one.id in map(str, self.student or [one.id])]
+        with written_whole(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file, lineterminator="\n")
+            writer.writerow(COLUMNS.split())
+            for assignment in (one for one in gradebook.assignments if one.name in self.standings):
+                by_student = {one.student: one for one in self.standings[assignment.name]}
+                writer.writerows(
+                    _exported(assignment, person, by_student.get(person.id)) for person in people
+                )
+
+
+def _exported(assignment: Any, person: Any, standing: Standing | None) -> list[Any]:
+    times = [standing.due_at, standing.submitted_at] if standing else [None, None]
+    final = standing if standing and standing.is_final else None
+    return [
+        as_text(assignment.name),
+        *(time and time.replace(tzinfo=None) for time in times),
+        *(as_text(text or "") for text in (person.id, person.last_name, person.first_name, person.email)),
+        *([final.automatic + final.manual, final.penalty, final.total] if final else [None] * 3),
+        assignment.max_score,
+    ]
+
+
+def _plainly(theirs: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    token = _in_a_list.set(True)
+    try:
+        return theirs(*args, **kwargs)
+    finally:
+        _in_a_list.reset(token)
+
+
+def _totals(api: Any, assignment: str, students: str) -> dict[str, Standing | None]:
+    """By student who has handed in. None where the work must be graded again, or the settings are at fault."""
+    course = Course.of(api)
+    if assignment not in course.assignments() or not (submitters := course.submitters(assignment)):
+        return {}
+    try:
+        standings, stale = read_with_staleness(course, assignment, students)
+        current = {one.student: one for one in with_deadlines(course, assignment, standings) if one.marks}
+    except UserError as error:
+        api.log.error("polygrade: %s", error)
+        return dict.fromkeys(submitters)
+    return current | dict.fromkeys(stale)
+
+
+def _with_total(row: Row, totals: dict[str, Standing | None]) -> Row:
+    standing = totals.get(row["student"])
+    if standing is None:
+        return row | {"autograded": False, "score": None}
+    unsettled = {"score": None, "needs_manual_grade": True}
+    unsettled |= {f"{kind}_score": None for kind in ("code", "written", "task")}
+    return row | ({"score": standing.total} if standing.is_final else unsettled)

@@ -1,0 +1,26 @@
+"""Finds what a student wrote outside the answer cells, which may be a written answer all the same."""
+
+import ast
+import re
+
+from polygrade.python_code import parse
+
+_COMMENT = re.compile(r"(?m)(^|\s)#.*\w")
+_MAGIC = re.compile(r"(?m)^([ \t]*)[!%].*")
+WORDS_IN_A_SENTENCE = 3
+
+
+def added_lines(source: str, released: str) -> str:
+    """The lines of an edited cell that its release lacks."""
+    given = {line.strip() for line in released.splitlines()}
+    return "\n".join(line for line in source.splitlines() if line.strip() not in given).strip()
+
+
+def has_words(cell_type: str, text: str) -> bool:
+    """Any text counts. Code does if it has a comment or a sentence in quotes, or is not code at all."""
+    if cell_type != "code" or not text.strip():
+        return bool(text.strip())
+    if _COMMENT.search(text) or (tree := parse(_MAGIC.sub(r"\1pass", text))) is None:
+        return True
+    quoted = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    return any(isinstance(one, str) and len(one.split()) >= WORDS_IN_A_SENTENCE for one in quoted)
