@@ -190,13 +190,12 @@ def test_nbgraders_due_date_and_extension_are_the_fallback(graded):
     assert exported()["j_nunez"]["days_late"] == "0"
 
 
-def test_nbgraders_late_plugin_is_not_trusted_with_a_time_in_the_wrong_zone(graded, capsys):
+def test_nbgraders_late_plugin_gets_the_time_in_a_zone_set_after_grading(graded):
     graded("Blackboard")
     with open_gradebook(Course.open()) as book:
         book.update_or_create_assignment(ASSIGNMENT, duedate="2031-03-05 15:00:00 UTC")
     configure(ZONE, "LateSubmissionPlugin.penalty_method = 'zero'")
-    assert exported()["j_nunez"]["total"] == ""
-    assert "collect and grade again" in capsys.readouterr().out
+    assert [exported()[student]["total"] for student in ("aquill", "j_nunez")] == ["10", "0"]
     collect(DOWNLOADS["Blackboard"])
     polygrade("grade", "--jobs", "1")
     assert [exported()[student]["total"] for student in ("aquill", "j_nunez")] == ["10", "0"]

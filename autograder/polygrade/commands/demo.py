@@ -80,7 +80,7 @@ def _mark_written_answers(course: Course, students: list[SimulatedStudent]) -> N
                     continue  # unreadable
                 comments = {comment.name: comment for comment in notebook.comments}
                 for grade in filter(lambda grade: grade.needs_manual_grade, notebook.grades):
-                    right = student.answers[grade.name].right
+                    right = grade.name in student.answers and student.answers[grade.name].right
                     grade.manual_score, grade.needs_manual_grade = (
                         grade.max_score * (1 if right else 0.25),
                         False,

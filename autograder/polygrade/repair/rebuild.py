@@ -106,13 +106,18 @@ def _instructors(master: MasterCell, *, runs: bool = True) -> Cell:
 def _may_be_elsewhere(answer: MasterCell, cells: list[Cell]) -> bool:
     """Whether the student wrote words outside the answer cells, or anything at all next to this one."""
     place = next(position for position, cell in enumerate(cells) if cell.master is answer)
+    in_a_task = False  # what follows a task is its answer, which a marker reads anyway
     for position, cell in enumerate(cells):
-        if not cell.by_student or (cell.master and cell.master.role is Role.ANSWER):
+        in_a_task = cell.master.is_task if cell.master else in_a_task
+        if in_a_task or not cell.by_student or (cell.master and cell.master.role is Role.ANSWER):
             continue
         text = added_lines(cell.source, cell.master.released) if cell.master else cell.source
         between = cells[min(place, position) + 1 : max(place, position)]
-        could_be_it = answer.cell_type == "code" or not any(one.master for one in between)
-        if has_words(cell.cell_type, text) or (could_be_it and text.strip()):
+        # Given code that is left open, such as `NAME = ""`, is there to be filled in.
+        could_be_it = (answer.cell_type == "code" and not cell.master) or not any(
+            one.master for one in between
+        )
+        if has_words(cell.cell_type, text, in_quotes=not cell.master) or (could_be_it and text.strip()):
             return True
     return False
 

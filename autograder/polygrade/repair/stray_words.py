@@ -2,25 +2,29 @@
 
 import ast
 import re
+from collections import Counter
 
 from polygrade.python_code import parse
 
 _COMMENT = re.compile(r"(?m)(^|\s)#.*\w")
+_WORD = re.compile(r"\w+")
 _MAGIC = re.compile(r"(?m)^([ \t]*)[!%].*")
 WORDS_IN_A_SENTENCE = 3
 
 
 def added_lines(source: str, released: str) -> str:
-    """The lines of an edited cell that its release lacks."""
+    """The lines of an edited cell that its release lacks, unless the edit only moved or removed words."""
+    if not Counter(_WORD.findall(source)) - Counter(_WORD.findall(released)):
+        return ""
     given = {line.strip() for line in released.splitlines()}
     return "\n".join(line for line in source.splitlines() if line.strip() not in given).strip()
 
 
-def has_words(cell_type: str, text: str) -> bool:
-    """Any text counts. Code does if it has a comment or a sentence in quotes, or is not code at all."""
+def has_words(cell_type: str, text: str, *, in_quotes: bool = True) -> bool:
+    """Any text counts. Code does if it has a comment or a sentence `in_quotes`, or is not code at all."""
     if cell_type != "code" or not text.strip():
         return bool(text.strip())
     if _COMMENT.search(text) or (tree := parse(_MAGIC.sub(r"\1pass", text))) is None:
         return True
-    quoted = (node.value for node in ast.walk(tree) if isinstance(node, ast.Constant))
+    quoted = (node.value for node in ast.walk(tree) if in_quotes and isinstance(node, ast.Constant))
     return any(isinstance(one, str) and len(one.split()) >= WORDS_IN_A_SENTENCE for one in quoted)
