@@ -65,6 +65,7 @@ class MasterNotebook:
     metadata: dict[str, Any]
     released: str  # the file that students get
     is_python: bool  # one in another language has no tests, and is not run
+    header: int  # how many cells its release has above these, from a header given on nbgrader's command line
 
 
 @dataclass(frozen=True)

@@ -211,10 +211,9 @@ def test_what_was_graded_without_isolation_is_graded_again(course, capsys):
 
 
 def test_notebooks_that_earn_nothing_may_be_in_any_language_and_need_not_be_handed_in(course):
-    kit.write_master(course, [kit.cell("x <- c(1, 2)")], name="in-r", language="R")
-    configure(course, "c.ClearSolutions.code_stub = {'python': 'raise NotImplementedError', 'R': 'stop()'}")
+    kit.write_master(course, [kit.cell("(define x 1)")], name="lisp", language="scheme")
     polygrade(course, "release")
-    (course / "submitted/ada/hw/in-r.ipynb").write_text(released(course, name="in-r"))
+    (course / "submitted/ada/hw/lisp.ipynb").write_text(released(course, name="lisp"))
     (course / "submitted/bo/hw/number.txt").symlink_to(course / "source/hw/number.txt")
     polygrade(course, "grade", "hw")
     assert [(row["status"], row["automatic"]) for row in exported(course).values()] == [

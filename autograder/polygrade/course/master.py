@@ -1,10 +1,11 @@
 """Reads a master notebook through nbgrader's own release preprocessors, keeping each stage of every cell."""
 
 import copy
+import json
 import re
 import traceback
 import warnings
-from contextlib import chdir
+from contextlib import chdir, suppress
 from pathlib import Path
 from typing import Any
 
@@ -52,7 +53,16 @@ def read_master(course: Course, path: Path) -> MasterNotebook:
         _drop_unused_attachments(cell)
         cells.append(_master_cell(solution, stubs.get(position, cell), cell, needed))
     text = nbformat.v4.writes(released) + "\n"
-    return MasterNotebook(path.stem, cells, _plain(released.metadata), text, is_python)
+    return MasterNotebook(
+        path.stem, cells, _plain(released.metadata), text, is_python, _header(course, path, cells)
+    )
+
+
+def _header(course: Course, path: Path, cells: list[MasterCell]) -> int:
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        released = json.loads((course.release(path.parent.name) / path.name).read_bytes())
+        return ["".join(cell["source"]) for cell in released["cells"]].index(cells[0].released)
+    return 0
 
 
 def _label(cell: Any) -> str:
@@ -99,6 +109,9 @@ def _generate(course: Course, path: Path, notebook: Any) -> tuple[list[Any], dic
     converter = course.converter(GenerateAssignment)
     config = Config({"ClearMarkScheme": {"enforce_metadata": False}})  # a rubric may sit in any question
     config.merge(course.config)
+    language = notebook.metadata.get("kernelspec", {}).get("language", "python")
+    if not any(map(utils.is_solution, notebook.cells)):  # nbgrader wants a stub for the language all the same
+        config.ClearSolutions = Config({**config.ClearSolutions, "code_stub": {language: ""}})
     converter.config = config
     resources = {
         "metadata": {"path": str(path.parent), "name": path.stem},

@@ -103,13 +103,14 @@ def _instructors(master: MasterCell, *, runs: bool = True) -> Cell:
     return Cell(master.cell_type, master.released, master, False, runs, master.attachments)
 
 
-def _may_be_elsewhere(answer: MasterCell, cells: list[Cell]) -> bool:
+def _may_be_elsewhere(answer: MasterCell, cells: list[Cell], header: int) -> bool:
     """Whether the student wrote words outside the answer cells, or anything at all next to this one."""
     place = next(position for position, cell in enumerate(cells) if cell.master is answer)
     in_a_task = False  # what follows a task is its answer, which a marker reads anyway
     for position, cell in enumerate(cells):
         in_a_task = cell.master.is_task if cell.master else in_a_task
-        if in_a_task or not cell.by_student or (cell.master and cell.master.role is Role.ANSWER):
+        read_anyway = in_a_task or (cell.master and cell.master.role is Role.ANSWER)
+        if read_anyway or not cell.by_student or (position < header and not cell.master):
             continue
         text = added_lines(cell.source, cell.master.released) if cell.master else cell.source
         between = cells[min(place, position) + 1 : max(place, position)]
@@ -150,7 +151,8 @@ class _Builder:
                 rebuilt, cells=[cell for cell in cells if not any(cell is one for one in self.typed)]
             )
         return rebuilt.doubted(
-            [one.name for one in rebuilt.unwritten if _may_be_elsewhere(one, cells)], "in another cell"
+            [one.name for one in rebuilt.unwritten if _may_be_elsewhere(one, cells, self.notebook.header)],
+            "in another cell",
         )
 
     def _note(self, text: str, status: Status = Status.REPAIRED) -> None:

@@ -4,7 +4,7 @@ import ast
 import re
 from collections import Counter
 
-from polygrade.python_code import parse
+from polygrade.python_code import Definition, parse
 
 _COMMENT = re.compile(r"(?m)(^|\s)#.*\w")
 _WORD = re.compile(r"\w+")
@@ -24,7 +24,10 @@ def has_words(cell_type: str, text: str, *, in_quotes: bool = True) -> bool:
     """Any text counts. Code does if it has a comment or a sentence `in_quotes`, or is not code at all."""
     if cell_type != "code" or not text.strip():
         return bool(text.strip())
-    if _COMMENT.search(text) or (tree := parse(_MAGIC.sub(r"\1pass", text))) is None:
+    tree = parse(_MAGIC.sub(r"\1pass", text))
+    if tree and any(isinstance(node, Definition) for node in tree.body):
+        return False  # its comments are about it
+    if tree is None or _COMMENT.search(text):
         return True
     quoted = (node.value for node in ast.walk(tree) if in_quotes and isinstance(node, ast.Constant))
     return any(isinstance(one, str) and len(one.split()) >= WORDS_IN_A_SENTENCE for one in quoted)
