@@ -24,6 +24,7 @@ dependencies:
   - pyyaml>=6
   - rapidfuzz>=3
   - sqlalchemy>=2
+  - tornado>=6.4
   - tqdm>=4.66
   - traitlets>=5.14
   - python-tzdata>=2024.1

@@ -16,6 +16,7 @@ COMMANDS = {
     "release": "check assignments and write the students' version",
     "collect": "unpack an LMS download into submitted/",
     "grade": "grade what is new or changed",
+    "mark": "mark written answers, and deal with what needs attention",
     "feedback": "write a page for each student",
     "report": "write a page about the class",
     "export": "write the grades as CSV, plain or for an LMS",

@@ -39,6 +39,10 @@ class Note:
 
     status: Status
     text: str
+    cause: str = ""  # the same for every student with this trouble, where the text is not
+    notebook: str = ""
+    cell: str = ""  # its grade id, or its number as "In [6]"
+    waits_for: tuple[str, ...] = ()  # the keys of the marks that settle it once they are given
 
 
 def worst_status(notes: list[Note]) -> Status:
@@ -63,6 +67,10 @@ class Mark:
     )
     hint: str = ""  # safe to show to the student
     mistake: str = ""  # the known mistake that the hint names, if any: the same text for every student
+
+    @property
+    def key(self) -> str:
+        return f"{self.notebook}/{self.cell}"
 
     @property
     def out_of_range(self) -> bool:
@@ -102,14 +110,16 @@ class Standing:
     days_late: int = 0
     penalty: float = 0.0  # points taken off for lateness
     penalty_unknown: bool = False  # lateness costs points, and cannot be worked out for this student
+    max_score: float = 0.0  # the assignment's
+    submission: str = ""  # a digest of the work that all this is about
+    # What the instructor has decided
+    accepted: frozenset[str] = frozenset()  # the texts of notes
+    given_total: float | None = None  # stands in place of the marks and any penalty
+    excused: bool = False
 
     @property
     def name(self) -> str:
         return f"{self.first_name} {self.last_name}".strip() or self.student
-
-    @property
-    def max_score(self) -> float:
-        return sum(mark.max_score for mark in self.marks)
 
     @property
     def automatic(self) -> float:
@@ -127,17 +137,48 @@ class Standing:
 
     @property
     def total(self) -> float:
+        if self.given_total is not None:
+            return self.given_total
         return max(0.0, self.automatic + self.manual - self.penalty)
 
     @property
     def awaiting(self) -> list[Mark]:
         """Unmarked written answers, marks to confirm, and every question of work that could not be graded."""
-        return [mark for mark in self.marks if mark.awaits_marking]
+        return [mark for mark in self.marks if mark.awaits_marking and not self.decided]
+
+    @property
+    def decided(self) -> bool:
+        return self.excused or self.given_total is not None
+
+    @property
+    def decision(self) -> str:
+        if self.given_total is not None:
+            return f"the instructor gave a total of {self.given_total:g}"
+        return "excused by the instructor" if self.excused else ""
+
+    @property
+    def has_work(self) -> bool:
+        """Whether there is anything to tell the student."""
+        return bool(self.marks) or self.decided
 
     @property
     def is_final(self) -> bool:
+        """Whether `total` may be given out. An excused student has none."""
+        if self.decided:
+            return not self.excused
         return bool(self.marks) and not self.awaiting and not self.penalty_unknown
 
     @property
+    def open_notes(self) -> list[Note]:
+        """Those that a person has yet to deal with."""
+        awaited = {mark.key for mark in self.awaiting}
+        return [
+            note
+            for note in self.notes
+            if note.status not in (Status.GRADED, Status.REPAIRED) and not self.decided
+            if (awaited & set(note.waits_for) if note.waits_for else note.text not in self.accepted)
+        ]
+
+    @property
     def needs_attention(self) -> bool:
-        return self.status not in (Status.GRADED, Status.REPAIRED)
+        return bool(self.open_notes)

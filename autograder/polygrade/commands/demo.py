@@ -1,6 +1,8 @@
 """`polygrade demo`"""
 
 import shlex
+import shutil
+import sys
 from argparse import ArgumentParser, Namespace
 from contextlib import chdir
 from pathlib import Path
@@ -21,7 +23,7 @@ from polygrade.store.gradebook import open_gradebook
 
 ASSIGNMENT = "ps5-bias-variance"
 CLASS_SIZE = 36
-UNMARKED = 4  # students whose written answers are left for the user to try Formgrader on
+UNMARKED = 4  # students whose written answers are left for the user to try the marking desk on
 SEAL = ".polygrade-demo"
 
 
@@ -47,6 +49,11 @@ def run(arguments: Namespace) -> None:
     finally:
         (folder / SEAL).write_text(_seal(folder))
     print(f"\nEveryone in this class is simulated. The class report:\n{folder / 'reports' / ASSIGNMENT}.html")
+    program = shutil.which("polygrade", path=Path(sys.executable).parent) or "polygrade"
+    program = "polygrade" if shutil.which("polygrade") == program else program
+    print(
+        f"\nTo mark the answers that are left:\ncd {shlex.quote(str(folder))} && {shlex.quote(program)} mark ps5"
+    )
 
 
 def _run_the_week() -> None:

@@ -53,7 +53,7 @@ def _for_lms(course: Course, assignment: str, arguments: argparse.Namespace) -> 
     if not arguments.lms and not source.exists():
         raise UserError(f"{assignment} was collected without a roster; name the gradebook: --lms FILE.")
     roster = read_roster(source, assignment)
-    suffix = "xls" if (roster.lms, roster.delimiter) == ("Blackboard", "\t") else "csv"
+    suffix = "xls" if (roster.lms, roster.saved.delimiter) == ("Blackboard", "\t") else "csv"
     path = arguments.output or exports(course) / f"{assignment}-{roster.lms.lower()}.{suffix}"
     if path.exists() and path.samefile(source):
         raise UserError(f"{source} would be overwritten; name another file with --output.")

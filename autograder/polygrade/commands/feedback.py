@@ -21,7 +21,9 @@ def run(arguments: Namespace) -> None:
         standings = final_standings(course, assignment)
         pages = write_feedback(course, assignment, standings)
         print(f"Wrote {plural(len(pages), 'page')} to {course.feedback('STUDENT', assignment)}")
-        if unfinished := sum(not standing.is_final for standing in standings if standing.marks):
+        if unfinished := sum(
+            not standing.is_final for standing in standings if standing.marks and not standing.excused
+        ):
             print(f"The score is not final on {unfinished} of them. Run this again after marking.")
         if arguments.zip:
             print(f"Wrote {write_feedback_zip(course, assignment, pages)}")

@@ -15,6 +15,8 @@ from polygrade.records import Note, Standing, Status, worst_status
 from polygrade.store.gradebook import connect, enrolled
 from polygrade.store.standings import read_standings
 
+LATENESS = "lateness cannot be worked out"
+
 
 def final_standings(course: Course, assignment: str, students: str = "*") -> list[Standing]:
     """The totals that may leave the course, for the students that the pattern matches. Refuses stale ones."""
@@ -66,7 +68,7 @@ def _nbgrader_extensions(course: Course, assignment: str) -> dict[str, timedelta
 
 
 def _with_lateness(standing: Standing, policy: Policy, history: History | None) -> Standing:
-    if not standing.marks:
+    if not standing.marks or standing.decided:
         return standing
     for problem in history.current.problems if history else []:
         standing = _noted(standing, problem)
@@ -106,10 +108,10 @@ def _as_collected(standing: Standing, history: History) -> bool:
 
 def _unsure(standing: Standing, policy: Policy, reason: str) -> Standing:
     standing = replace(standing, penalty=0.0, penalty_unknown=policy.penalises)
-    return _noted(standing, f"lateness cannot be worked out: {reason}")
+    return _noted(standing, f"{LATENESS}: {reason}", LATENESS)
 
 
-def _noted(standing: Standing, text: str) -> Standing:
-    note = Note(Status.NEEDS_A_LOOK, text)
+def _noted(standing: Standing, text: str, cause: str = "") -> Standing:
+    note = Note(Status.NEEDS_A_LOOK, text, cause)
     status = worst_status([Note(standing.status, ""), note])
     return replace(standing, status=status, notes=[*standing.notes, note])

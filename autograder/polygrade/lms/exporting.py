@@ -13,6 +13,8 @@ def exports(course: Course) -> Path:
 def why_not_final(standing: Standing) -> str:
     if standing.is_final:
         return ""
+    if standing.excused:
+        return "excused"
     if not standing.marks or standing.status in (Status.UNREADABLE, Status.GRADER_FAULT):
         return standing.status
     if impossible := [mark for mark in standing.marks if mark.out_of_range]:

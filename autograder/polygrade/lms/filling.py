@@ -41,7 +41,11 @@ def fill_gradebook(
     theirs = result.their_maximum or ours
 
     ledger, known = read_ledger(course, assignment), read_directory(course)
-    handed_in = {standing.student: standing for standing in standings if standing.status != Status.MISSING}
+    handed_in = {
+        standing.student: standing
+        for standing in standings
+        if standing.status != Status.MISSING or standing.decided
+    }
     people = {
         student: known.get(student, Person()).updated(
             ledger[student].person if student in ledger else Person()
@@ -58,6 +62,10 @@ def fill_gradebook(
         standing, cells = handed_in[student], table[position]
         cells += [""] * (column.position + 1 - len(cells))
         before, score = cells[column.position].strip(), standing.total * theirs / (ours or 1)
+        if standing.excused and roster.lms == "Canvas":  # the one LMS that takes it from a file
+            cells[column.position] = "EX"
+            result.changed += [] if before.casefold() in EXCUSED else [f"{student}: excused"]
+            continue
         if reason := _objection(standing, roster.rows[position], before, ledger.get(student)):
             result.left_out.append(f"{student}: {reason}")
             continue
@@ -118,11 +126,11 @@ def _write(course: Course, roster: Roster, table: list[list[str]], path: Path) -
     usual = path.parent == exports(course)
     with (
         writing(course, path, lambda _: usual) as draft,
-        draft.open("w", encoding=roster.encoding, newline="") as file,
+        draft.open("w", encoding=roster.saved.encoding, newline="") as file,
     ):
         csv.writer(
             file,
-            delimiter=roster.delimiter,
-            lineterminator=roster.newline,
-            quoting=csv.QUOTE_ALL if roster.quotes_all else csv.QUOTE_MINIMAL,
+            delimiter=roster.saved.delimiter,
+            lineterminator=roster.saved.newline,
+            quoting=csv.QUOTE_ALL if roster.saved.quotes_all else csv.QUOTE_MINIMAL,
         ).writerows(table)

@@ -1,18 +1,14 @@
 """Reads an LMS's gradebook export, or a class list, as it was downloaded or as a spreadsheet saved it."""
 
-import csv
-import io
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from bs4.dammit import EncodingDetector
-
 from polygrade.errors import UserError
 from polygrade.lms.people import Person, fold, participant, person
+from polygrade.tables import Table, read_table
 
-MAX_MB = 50
 CLASS_LIST = "class list"
 # The headings under which each kind of id comes. A file's first kind is the one that its LMS matches on.
 ID_HEADINGS = {
@@ -47,13 +43,12 @@ class Row:
 class Roster:
     path: Path
     lms: str
-    table: list[list[str]]  # from the headings down, without empty rows
+    saved: Table
     rows: dict[int, Row]  # by position in the table
-    # How the file was saved
-    encoding: str
-    delimiter: str
-    newline: str
-    quotes_all: bool
+
+    @property
+    def table(self) -> list[list[str]]:
+        return self.saved.rows
 
     @property
     def people(self) -> dict[int, Person]:
@@ -66,56 +61,23 @@ def plain(heading: str) -> str:
 
 
 def read_roster(path: Path, assignment: str) -> Roster:
-    if path.stat().st_size > MAX_MB * 2**20:
-        raise UserError(f"{path} is over {MAX_MB} MB, too large for a roster.")
-    data = path.read_bytes()
-    body, marked_as = EncodingDetector.strip_byte_order_mark(data)
-    try:
-        text = body.decode(marked_as or "utf-8")
-    except UnicodeDecodeError:
-        raise UserError(
-            f"{path} is not in UTF-8, so its names cannot be read. Open it in a spreadsheet, save it as "
-            '"CSV UTF-8", and name that file.'
-        ) from None
-    lines = io.StringIO(text, newline="").readlines()
-    start, delimiter, lms = _find_headings(path, lines)
-
-    is_spaced = lines[start].count(f"{delimiter} ") == lines[start].count(delimiter)
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
-    table, rows = [], {}
-    try:
-        for cells in reader:
-            if any(cell.strip() for cell in cells):
-                table.append(cells)
-                if row := _read_row(lms, table[0], cells, assignment):
-                    rows[len(table) - 1] = row
-    except (csv.Error, ValueError) as error:
-        raise UserError(f"{path}, line {start + reader.line_num}: {error}.") from None
+    saved = read_table(
+        path,
+        _recognise,
+        "not a gradebook export of Canvas, Moodle, Blackboard or Brightspace, nor a class list "
+        "with an id or email column. It must be CSV, with the headings in English.",
+    )
+    headings, rows = saved.rows[0], {}
+    lms = _recognise(headings) or CLASS_LIST
+    for position, cells in enumerate(saved.rows):
+        try:
+            if row := _read_row(lms, headings, cells, assignment):
+                rows[position] = row
+        except ValueError as error:
+            raise UserError(f"{path}, line {saved.lines[position]}: {error}.") from None
     if not rows:
         raise UserError(f"{path} lists no students.")
-
-    return Roster(
-        path,
-        lms,
-        table,
-        _without_shared_ids(path, rows),
-        encoding={None: "utf-8", "utf-8": "utf-8-sig"}.get(marked_as, "utf-16"),
-        delimiter=delimiter,
-        newline="\r\n" if "\r\n" in text else "\n",
-        quotes_all=lines[start].startswith('"'),
-    )
-
-
-def _find_headings(path: Path, lines: list[str]) -> tuple[int, str, str]:
-    """The line of the headings, below any title; the delimiter; and whose headings they are."""
-    for number, line in enumerate(lines[:50]):
-        delimiter = max(",;\t", key=re.sub(r'"[^"]*"', "", line).count)
-        if lms := _recognise(line.split(delimiter)):
-            return number, delimiter, lms
-    raise UserError(
-        f"{path} is not a gradebook export of Canvas, Moodle, Blackboard or Brightspace, nor a class list "
-        "with an id or email column. It must be CSV, with the headings in English."
-    )
+    return Roster(path, lms, saved, _without_shared_ids(path, rows))
 
 
 def _recognise(cells: list[str]) -> str | None:

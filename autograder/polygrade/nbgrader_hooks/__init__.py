@@ -18,7 +18,7 @@ from nbgrader.preprocessors import NbGraderPreprocessor
 
 from polygrade.errors import UserError
 
-_FORMGRADER = "nbgrader.server_extensions.formgrader.base"
+_FORMGRADER = "nbgrader.server_extensions.formgrader"
 
 
 class Grade(NbGraderPreprocessor):
@@ -54,7 +54,7 @@ def _wrap(owner: type, method: str, ours: str) -> None:
 
     @wraps(theirs)
     def wrapper(self: Any, *args: Any, **kwargs: Any) -> Any:
-        config = self.coursedir.parent.config if method == "render" else self.config
+        config = self.coursedir.parent.config if hasattr(self, "request") else self.config
         listed = __name__ in str([config.Autograde, config.GenerateAssignment])
         if not config.Polygrade.get("serves_nbgrader", listed):
             return theirs(self, *args, **kwargs)
@@ -76,6 +76,9 @@ _wrap(ExchangeReleaseFeedback, "start", "commands.release_feedback")
 _wrap(ExportApp, "init_plugin", "totals.choose_exporter")
 _wrap(NbGraderAPI, "get_submissions", "totals.submissions")
 _wrap(NbGraderAPI, "get_submission", "totals.submission")
-if _FORMGRADER in sys.modules:
+if f"{_FORMGRADER}.apihandlers" in sys.modules:  # only Jupyter's server has loaded it
     _wrap(NbGraderAPI, "get_students", "totals.students")
-    _wrap(sys.modules[_FORMGRADER].BaseHandler, "render", "totals.page")
+    _wrap(import_module(f"{_FORMGRADER}.base").BaseHandler, "render", "totals.page")
+    _wrap(import_module(f"{_FORMGRADER}.handlers").SubmissionHandler, "get", "marking.notebook_page")
+    _wrap(import_module(f"{_FORMGRADER}.apihandlers").GradeHandler, "put", "marking.save_grade")
+    _wrap(import_module(f"{_FORMGRADER}.apihandlers").CommentHandler, "put", "marking.save_comment")

@@ -14,9 +14,9 @@ from polygrade.errors import UserError
 from polygrade.folders import written_whole
 from polygrade.lms.deadlines import final_standings, store_penalties, with_deadlines
 from polygrade.lms.exporting import why_not_final
-from polygrade.publish.spreadsheet import as_text
 from polygrade.records import Standing
 from polygrade.store.standings import read_with_staleness
+from polygrade.tables import as_text
 
 Row = dict[str, Any]
 COLUMNS = (
@@ -74,10 +74,12 @@ def choose_exporter(app: Any, theirs: Callable[[], None]) -> None:
         app.plugin_inst.standings = found
         return
     for assignment, standings in found.items():
-        if unsettled := next((one for one in standings if one.marks and not one.is_final), None):
+        if unsettled := next(
+            (one for one in standings if (one.marks and not one.is_final) or one.decided), None
+        ):
             raise UserError(
-                f"{type(plugin).__name__} would export {unsettled.student}'s {assignment} as final, but it is not "
-                f"({why_not_final(unsettled)}). Settle it, or use `polygrade export {assignment}`."
+                f"{type(plugin).__name__} would export {unsettled.student}'s marks as final "
+                f"({why_not_final(unsettled) or unsettled.decision}). Settle it, or use `polygrade export {assignment}`."
             )
         store_penalties(course, assignment, standings)
 
@@ -106,7 +108,7 @@ def _exported(assignment: Any, person: Any, standing: Standing | None) -> list[A
         as_text(assignment.name),
         *(time and time.replace(tzinfo=None) for time in times),
         *(as_text(text or "") for text in (person.id, person.last_name, person.first_name, person.email)),
-        *([final.automatic + final.manual, final.penalty, final.total] if final else [None] * 3),
+        *([final.total + final.penalty, final.penalty, final.total] if final else [None] * 3),
         assignment.max_score,
     ]
 
@@ -126,7 +128,7 @@ def _totals(api: Any, assignment: str, students: str) -> dict[str, Standing | No
         return {}
     try:
         standings, stale = read_with_staleness(course, assignment, students)
-        current = {one.student: one for one in with_deadlines(course, assignment, standings) if one.marks}
+        current = {one.student: one for one in with_deadlines(course, assignment, standings) if one.has_work}
     except UserError as error:
         api.log.error("polygrade: %s", error)
         return dict.fromkeys(submitters)

@@ -75,7 +75,7 @@ class PageCells:
             nonlocal embedded
             name = unquote(address).removeprefix("attachment:").removeprefix("./")
             attached = cell.get("attachments", {}).get(name)
-            url = data_url(attached) if attached else self._picture(name)
+            url = data_url(attached) if attached else self.picture(name)
             embedded += len(url or "")  # one attachment may be shown many times
             return url if embedded <= self._room else None
 
@@ -86,7 +86,8 @@ class PageCells:
             return as_code(source), render_outputs(cell["outputs"], images)
         return as_text(source), []
 
-    def _picture(self, name: str) -> str | None:
+    def picture(self, name: str) -> str | None:
+        """The data URL of a picture file in one of the folders."""
         kind = mimetypes.guess_type(name)[0]
         for folder in self._folders if kind in IMAGE_TYPES else []:
             path = (folder / name).resolve()

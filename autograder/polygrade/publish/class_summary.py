@@ -45,8 +45,12 @@ class Question:
     cell: str
     written: bool
     max_score: float
-    counts: Counter[str]  # by `result_kind`
+    students: dict[str, list[Standing]]  # by `result_kind`
     mean: float | None
+
+    @property
+    def counts(self) -> Counter[str]:
+        return Counter({kind: len(students) for kind, students in self.students.items()})
 
     @property
     def pass_rate(self) -> float | None:
@@ -59,12 +63,14 @@ class Question:
 class Mistake:
     text: str
     cells: list[str]
-    students: int
+    students: list[tuple[Standing, Mark]]  # each with the first test that shows it
 
 
 def distribution(standings: list[Standing]) -> Distribution | None:
     """Work that could not be graded is left out: it has no score, which is not a score of 0."""
-    scored = [s for s in standings if s.marks and not any(not mark.written for mark in s.awaiting)]
+    scored = [
+        s for s in standings if s.marks and not s.excused and not any(not mark.written for mark in s.awaiting)
+    ]
     scored = [s for s in scored if s.is_final or s.status not in (Status.UNREADABLE, Status.MISSING)]
     if not scored:
         return None
@@ -76,24 +82,24 @@ def distribution(standings: list[Standing]) -> Distribution | None:
 
 
 def questions(standings: list[Standing]) -> list[Question]:
-    by_question: dict[tuple[str, str], list[Mark]] = defaultdict(list)
+    by_question: dict[tuple[str, str], list[tuple[Standing, Mark]]] = defaultdict(list)
     for standing in standings:
         for mark in standing.marks:
-            by_question[mark.notebook, mark.cell].append(mark)
+            by_question[mark.notebook, mark.cell].append((standing, mark))
     return [_question(marks) for marks in by_question.values()]
 
 
 def mistakes(standings: list[Standing]) -> list[Mistake]:
     """Commonest first. One mistake that fails several of a student's tests counts once."""
-    students: dict[str, set[str]] = defaultdict(set)
+    students: dict[str, dict[str, tuple[Standing, Mark]]] = defaultdict(dict)
     cells: dict[str, dict[str, None]] = defaultdict(dict)
     for standing in standings:
         for mark in standing.marks:
             if mark.mistake and result_kind(mark) != "full":
-                students[mark.mistake].add(standing.student)
+                students[mark.mistake].setdefault(standing.student, (standing, mark))
                 cells[mark.mistake][mark.cell] = None
-    found = [Mistake(text, list(cells[text]), len(who)) for text, who in students.items()]
-    return sorted(found, key=lambda mistake: (-mistake.students, mistake.text))
+    found = [Mistake(text, list(cells[text]), list(who.values())) for text, who in students.items()]
+    return sorted(found, key=lambda mistake: (-len(mistake.students), mistake.text))
 
 
 def needing_attention(standings: list[Standing]) -> list[Standing]:
@@ -102,11 +108,14 @@ def needing_attention(standings: list[Standing]) -> list[Standing]:
     return sorted(found, key=lambda standing: -list(Status).index(standing.status))
 
 
-def _question(marks: list[Mark]) -> Question:
-    first, settled = marks[0], [mark.score for mark in marks if not mark.awaits_marking]
+def _question(results: list[tuple[Standing, Mark]]) -> Question:
+    first, settled = results[0][1], [mark.score for _, mark in results if not mark.awaits_marking]
+    students = defaultdict(list)
+    for standing, mark in results:
+        if not (standing.decided and mark.awaits_marking):
+            students[result_kind(mark)].append(standing)
     mean = statistics.fmean(settled) if settled else None
-    counts = Counter(map(result_kind, marks))
-    return Question(first.notebook, first.cell, first.written, first.max_score, counts, mean)
+    return Question(first.notebook, first.cell, first.written, first.max_score, dict(students), mean)
 
 
 def _bin(score: float, width: float) -> int:

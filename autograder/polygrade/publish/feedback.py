@@ -39,7 +39,7 @@ class ShownNotebook:
 def write_feedback(
     course: Course, assignment: str, standings: list[Standing], *, keep_current: bool = False
 ) -> dict[str, list[Path]]:
-    """Write a page for everyone who has marks, and return it by student.
+    """Write a page for everyone who has marks or a decision, and return it by student.
 
     With `keep_current`, a page that was made from the same marks and notebooks is left alone.
     """
@@ -47,14 +47,16 @@ def write_feedback(
     pages, converter = {}, course.converter(GenerateFeedback)
     refuse_unhonoured(converter, "generate_feedback")
     for standing in standings:
-        for path in [] if standing.marks else course.feedback(standing.student, assignment).glob("*.html"):
+        for path in [] if standing.has_work else course.feedback(standing.student, assignment).glob("*.html"):
             if _bears(path, _MARK):  # for work that has since gone
                 path.unlink()
     zone = time_zone(course) or UTC
-    marked = [_in_zone(standing, zone) for standing in standings if standing.marks]
+    marked = [_in_zone(standing, zone) for standing in standings if standing.has_work]
     for standing in tqdm(marked, desc="Feedback", unit="page", leave=False, disable=None, delay=1):
         graded = course.autograded(standing.student, assignment)
-        notebooks = [path for name in names if (path := graded / f"{name}.ipynb").is_file()]
+        notebooks = [
+            path for name in names if standing.marks and (path := graded / f"{name}.ipynb").is_file()
+        ]
         path = course.feedback(standing.student, assignment) / f"{names[0]}.html"
         stamp = _stamp(standing, notebooks)
         if not (keep_current and _bears(path, stamp)):
@@ -137,7 +139,11 @@ def _carry_exchange_files(graded: Path, folder: Path) -> None:
 
 def _stamp(standing: Standing, notebooks: list[Path]) -> str:
     """Changes whenever the page would."""
-    made_from = [__version__, standing, [(path.name, path.stat().st_mtime_ns) for path in notebooks]]
+    made_from = [
+        __version__,
+        replace(standing, accepted=frozenset()),
+        [(path.name, path.stat().st_mtime_ns) for path in notebooks],
+    ]
     return f"{FORMAT_VERSION}-{hashlib.sha256(ascii(made_from).encode()).hexdigest()[:32]}"
 
 

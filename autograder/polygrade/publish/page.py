@@ -51,6 +51,12 @@ def render(template: str, /, **values: Any) -> bytes:
     return _environment().get_template(template).render(values).encode(errors="replace")
 
 
+def syntax_colours(style: str = "default") -> Markup:
+    return Markup(
+        "".join(rule.partition("/*")[0] for rule in HtmlFormatter(style=style).get_token_style_defs("pre"))
+    )
+
+
 @cache
 def _environment() -> Environment:
     environment = Environment(
@@ -69,6 +75,5 @@ def _environment() -> Environment:
         with_code=with_code,
         result_kind=result_kind,
     )
-    colours = HtmlFormatter(style="default").get_token_style_defs("pre")
-    environment.globals["syntax_colours"] = Markup("".join(rule.partition("/*")[0] for rule in colours))
+    environment.globals["syntax_colours"] = syntax_colours()
     return environment

@@ -7,8 +7,8 @@ from polygrade.course.folder import Course
 from polygrade.course.ownership import writing
 from polygrade.lms.exporting import exports, number
 from polygrade.records import Mark, Standing
+from polygrade.tables import as_text
 
-FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 BEFORE = ["student", "last_name", "first_name", "email", "status"]
 AFTER = ["automatic", "manual", "penalty", "total", "max_score"]
 LAST = ["submitted_at", "days_late", "awaiting_marking", "notes"]
@@ -50,20 +50,15 @@ def _row(standing: Standing, titles: dict[tuple[str, str], str]) -> list[str]:
     is_timed = standing.submitted_at and standing.due_at and not standing.penalty_unknown
     return [
         *map(as_text, [standing.student, standing.last_name, standing.first_name, standing.email]),
-        standing.status,
+        "excused" if standing.excused else standing.status,
         *(scores.get(question, "") for question in titles),
         settled(standing.automatic, *unread, *(mark for mark in standing.marks if not mark.written)),
         settled(standing.manual, *unread, *(mark for mark in standing.marks if mark.written)),
         "" if standing.penalty_unknown else settled(standing.penalty, *unread),
         number(standing.total) if standing.is_final else "",
-        settled(standing.max_score),
+        number(standing.max_score) if standing.is_final else settled(standing.max_score),
         standing.submitted_at.isoformat(" ", "seconds") if standing.submitted_at else "",
         str(standing.days_late) if standing.days_late or is_timed else "",
         as_text("; ".join(titles[mark.notebook, mark.cell] for mark in standing.awaiting)),
-        as_text("; ".join(note.text for note in standing.notes)),
+        as_text("; ".join(filter(None, [*(note.text for note in standing.notes), standing.decision]))),
     ]
-
-
-def as_text(value: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
-    return f"'{value}" if value.lstrip(" ").startswith(FORMULA_STARTS) else value

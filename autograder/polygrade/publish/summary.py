@@ -15,12 +15,12 @@ def grading_summary(standings: list[Standing], changes: list[Change], warnings: 
     yield from _spread(standings)
     yield from map(_printable, warnings)
     if waiting := sum(any(mark.written for mark in standing.awaiting) for standing in standings):
-        yield f"To mark in Formgrader: written answers of {plural(waiting, 'student')}"
-    held = [one for one in standings if any(mark.held for mark in one.marks)]
+        yield f"To mark, with `polygrade mark`: written answers of {plural(waiting, 'student')}"
+    held = [one for one in standings if any(mark.held for mark in one.awaiting)]
     if held:
         yield (
             f"No total yet for {plural(len(held), 'student')} whose lost points may not be their fault: mend the "
-            "cause and grade again, or accept each score with Resolve in Formgrader"
+            "cause and grade again, or accept the scores in `polygrade mark`"
         )
     if changes:
         yield "\nAutomatic points changed:"

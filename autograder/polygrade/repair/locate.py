@@ -12,6 +12,7 @@ from polygrade.repair.rebuild import Rebuilt, rebuild
 from polygrade.repair.submission import Submission, files_beside, unzipped
 
 RECOGNISED = 0.5  # the share of the instructor's text that identifies a notebook
+_OTHER_FILE = "another file that was handed in may hold the work"
 _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".jpg", ".jpeg", ".heic")
 
 
@@ -52,13 +53,15 @@ def locate(plan: Plan, submission: Submission) -> Located:
     files, about_files = _own_files(plan, files)
     documents = [name for name in files if name.lower().endswith(_DOCUMENTS)]
     unread = [*submission.notes, *_refusals(plan, submission)]
-    notebooks, notes = {}, list(unread)
+    notebooks, notes = {}, []
     for name, (candidate, about_choice) in chosen.items():
         rebuilt = candidate.rebuilt
         unwritten = [cell.name for cell in rebuilt.unwritten if documents and cell.name not in rebuilt.unsure]
         notebooks[name] = rebuilt = rebuilt.doubted(unwritten, f"in {', '.join(documents[:3])}")
         prefix = f"{name}: " if len(plan.notebooks) > 1 else ""
-        notes += [replace(note, text=prefix + note.text) for note in [*about_choice, *rebuilt.notes]]
+        notes += [
+            replace(note, text=prefix + note.text, notebook=name) for note in [*about_choice, *rebuilt.notes]
+        ]
     # A notebook that earns nothing need not be handed in. The others may still read or run it.
     optional = [one for one in plan.notebooks if chosen and all(cell.points is None for cell in one.cells)]
     files |= {f"{one.name}.ipynb": one.released.encode() for one in optional if one.name not in chosen}
@@ -77,8 +80,18 @@ def locate(plan: Plan, submission: Submission) -> Located:
             )
         )
     if not unreadable:
-        notes += [Note(Status.NEEDS_A_LOOK, fault.text) for fault in faults if fault.damaged or blank][:5]
-    return Located(notebooks, files, notes + about_files, unreadable, blank if faults or unread else set())
+        lost = tuple(
+            f"{one.name}/{cell.name}"
+            for one in plan.notebooks
+            if one.name in blank
+            for cell in one.cells
+            if cell.points is not None
+        )
+        unread += [Note(Status.NEEDS_A_LOOK, fault.text) for fault in faults if fault.damaged or blank][:5]
+        unread = [replace(note, cause=_OTHER_FILE, waits_for=lost) for note in unread]
+    return Located(
+        notebooks, files, unread + notes + about_files, unreadable, blank if faults or unread else set()
+    )
 
 
 def _refusals(plan: Plan, submission: Submission) -> list[Note]:

@@ -73,8 +73,18 @@ class Rebuilt:
 
     def doubted(self, names: list[str], where: str) -> "Rebuilt":
         """With these blank answers sent to a marker, who is told `where` the student's words may be."""
-        note = Note(Status.NEEDS_A_LOOK, f"{', '.join(names)} may be answered {where}, and awaits a marker")
-        return replace(self, notes=[*self.notes, note], unsure=self.unsure | set(names)) if names else self
+        cause = "a written answer may stand elsewhere"
+        notes = [
+            Note(
+                Status.NEEDS_A_LOOK,
+                f"{name} may be answered {where}, and awaits a marker",
+                cause,
+                cell=name,
+                waits_for=(f"{self.master.name}/{name}",),
+            )
+            for name in names
+        ]
+        return replace(self, notes=[*self.notes, *notes], unsure=self.unsure | set(names))
 
 
 def with_answers(master: MasterNotebook, answers: dict[str, str]) -> Rebuilt:
@@ -132,6 +142,7 @@ class _Builder:
         self.stripped = not any(cell.name for cell in cells) and any(cell.name for cell in self.master)
         self.extras = self._place_extras()
         self.typed: list[Cell] = []  # what the student added to locked cells
+        self.answer = ""  # the name of the answer that is being rebuilt
         self.typed_in: str = ""  # text that the student added to the locked cell just passed
 
     def run(self) -> Rebuilt:
@@ -139,8 +150,8 @@ class _Builder:
             self._note("the cells had lost nbgrader's metadata, and were matched by id, content and position")
         cells: list[Cell] = []
         for place, master in enumerate(self.master):
-            build = self._answer if master.role is Role.ANSWER else self._given
-            built = build(place, master)
+            self.answer = master.name if master.role is Role.ANSWER else ""
+            built = self._answer(place, master) if self.answer else self._given(place, master)
             cells += [*self._extras_before(place), *built]
         cells += self._extras_before(len(self.master))
         if self.restored:
@@ -156,7 +167,7 @@ class _Builder:
         )
 
     def _note(self, text: str, status: Status = Status.REPAIRED) -> None:
-        self.notes.append(Note(status, text))
+        self.notes.append(Note(status, text, cell=self.answer))
 
     def _extras_before(self, place: int) -> list[Cell]:
         extras = (self.cells[position] for position in self.extras[place])

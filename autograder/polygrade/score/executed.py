@@ -73,6 +73,8 @@ def _cell(cell: Cell) -> dict[str, Any]:
         if not cell.by_student and master.role is not Role.ANSWER and master.hides_text:
             written["source"] = master.source
             written["metadata"]["polygrade"] = {"released_source": master.released}
+    if cell.by_student:
+        written["metadata"]["polygrade"] = {"by_student": True}
     if cell.by_student and cell.cell_type != "code":  # nbconvert shows a raw cell as HTML
         inert = inert_markdown(cell.source) if cell.cell_type == "markdown" else as_code_block(cell.source)
         written |= {"cell_type": "markdown", "source": inert}

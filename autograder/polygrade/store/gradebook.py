@@ -1,6 +1,6 @@
 """Opens nbgrader's gradebook, with the tables that polygrade keeps beside nbgrader's."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from typing import Any
@@ -35,6 +35,17 @@ def _record_table(name: str) -> Table:
 RESULTS = _record_table("polygrade_result")
 # Marks and comments on cells that have left the master. They come back if the cell does.
 RETIRED = _record_table("polygrade_retired")
+# What people have done: marks, rubrics and decisions. See history.py.
+HISTORY = Table(
+    "polygrade_history",
+    _ours,
+    Column("number", Integer, primary_key=True),
+    Column("assignment", String(128), nullable=False),
+    Column("student", String(128), nullable=False),
+    Column("question", String(257), nullable=False),
+    Column("version", Integer, nullable=False),
+    Column("record", JSON, nullable=False),
+)
 _REVISION = Table("alembic_version", MetaData(), Column("version_num", String(32), nullable=False))
 
 
@@ -66,12 +77,28 @@ def enrolled(database: Engine) -> set[str]:
         return set(connection.scalars(select(api.Student.id)))
 
 
+def names_of(database: Engine, students: list[str]) -> list[str]:
+    """Each as "First Last (id)", or by their id alone."""
+    query = select(api.Student.id, api.Student.first_name, api.Student.last_name)
+    with database.begin() as connection:
+        names = {row[0]: " ".join(filter(None, row[1:])) for row in connection.execute(query)}
+    return sorted(f"{names[student]} ({student})" if names.get(student) else student for student in students)
+
+
 def read_records(connection: Connection, table: Table, assignment: str, **only: str) -> dict[str, Any]:
     """Our records for an assignment, by student."""
     rows = connection.execute(table.select().filter_by(assignment=assignment, **only)).all()
+    require_known_versions(rows)
+    return {row.student: row.record for row in rows}
+
+
+def has_records(connection: Connection, table: Table, assignment: str) -> bool:
+    return connection.scalar(select(table.c.student).filter_by(assignment=assignment).limit(1)) is not None
+
+
+def require_known_versions(rows: Sequence[Row]) -> None:
     if any(row.version > FORMAT_VERSION for row in rows):
         raise UserError("this gradebook was written by a later polygrade; upgrade to open it.")
-    return {row.student: row.record for row in rows}
 
 
 def read_record(connection: Connection, table: Table, assignment: str, student: str) -> Any:

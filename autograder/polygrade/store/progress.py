@@ -76,7 +76,7 @@ def students_to_grade(
         if not record or (record["plan"], record.get("isolated")) != (fingerprint, isolated):
             return False
         # Nothing tells us when a library has been installed or a disk cleared, so these are tried every time.
-        statuses = {status for status, _ in record["notes"]}
+        statuses = {status for status, *_ in record["notes"]}
         not_enrolled = Status.UNREADABLE in statuses and not record["scores"]
         hindered = record.get("held") or Status.GRADER_FAULT in statuses or not_enrolled
         return not hindered and is_graded(course, assignment, student, record)

@@ -14,6 +14,7 @@ from polygrade.course.materials import read_materials
 from polygrade.errors import UserError
 from polygrade.records import Mark, Note, Outcome, Standing, Status, worst_status
 from polygrade.store.gradebook import connect, extended_due_date
+from polygrade.store.history import Action, Event, read_events
 from polygrade.store.progress import current_records, is_graded, withdrawn
 
 _Submission = api.SubmittedAssignment.__table__.c
@@ -59,6 +60,11 @@ def read_with_staleness(
     return [standing for standing in standings if standing.student in chosen], stale
 
 
+def load_current_standings(connection: Connection, course: Course, assignment: str) -> list[Standing]:
+    """Everyone's, as stored, with no check against the files that are there now."""
+    return load_standings(connection, course, assignment, current_records(connection, course, assignment))
+
+
 def load_standings(
     connection: Connection, course: Course, assignment: str, records: dict[str, Any]
 ) -> list[Standing]:
@@ -85,7 +91,7 @@ def load_standings(
             for score in record["scores"]
             if (grade := grades[student].get((score[0], score[1])))
         ]
-        notes = [Note(Status(status), text) for status, text in record["notes"]] + _marking_notes(marks)
+        notes = _notes(record, marks)
         person, submission = people.get(student), submissions.get(student)
         standings.append(
             Standing(
@@ -99,9 +105,12 @@ def load_standings(
                 comments=comments[student],
                 submitted_at=_in_utc(submission.timestamp if submission else None),
                 due_at=_in_utc(extended_due_date(found, submission)),
+                max_score=sum(cell.max_score or 0.0 for cell in cells.values()),
+                submission=record.get("submission", ""),
             )
         )
-    return standings
+    decisions = {event.student: event for event in read_events(connection, assignment, question="")}
+    return [_decided(standing, decisions.get(standing.student)) for standing in standings]
 
 
 def _mark(score: list[Any], grade: Row, max_score: float, written: bool, unproven: set[str]) -> Mark:
@@ -120,7 +129,7 @@ def _mark(score: list[Any], grade: Row, max_score: float, written: bool, unprove
         hint=hint,
         mistake=mistake,
     )
-    if f"{notebook}/{cell}" in unproven and grade.manual_score is None:
+    if mark.key in unproven and grade.manual_score is None:
         return replace(mark, awaits_marking=True, unproven=True)
     return replace(mark, awaits_marking=True) if mark.out_of_range else mark
 
@@ -136,15 +145,36 @@ def _unproven(records: dict[str, Any]) -> set[str]:
     return {key for record in records.values() for key in record.get("unproven", ())} - passed
 
 
-def _marking_notes(marks: list[Mark]) -> list[Note]:
-    texts = []
+def _notes(record: Any, marks: list[Mark]) -> list[Note]:
+    """Work that could not be graded waits for whichever marks it lacks."""
+    notes = [Note(Status(status), *rest[:4], *map(tuple, rest[4:])) for status, *rest in record["notes"]]
+    unscored = tuple(mark.key for mark in marks if mark.outcome in (Outcome.NOT_RUN, Outcome.GRADER_FAULT))
+    ungraded = (Status.UNREADABLE, Status.GRADER_FAULT)
+    notes = [replace(note, waits_for=unscored) if note.status in ungraded else note for note in notes]
     for mark in marks:
         if mark.out_of_range:
             side = "below 0" if mark.score < 0 else f"above the maximum of {mark.max_score:g}"
-            texts.append(f"{mark.cell} is marked {mark.manual_score:g}, {side}")
+            text, cause = f"{mark.cell} is marked {mark.manual_score:g}, {side}", "a mark is out of range"
         elif mark.manual_score is not None and mark.awaits_marking:
-            texts.append(f"{mark.cell} has changed since it was marked: confirm the mark in Formgrader")
-    return [Note(Status.NEEDS_A_LOOK, text) for text in texts]
+            text, cause = (
+                f"{mark.cell} has changed since it was marked: confirm the mark",
+                "a mark needs confirming",
+            )
+        else:
+            continue
+        notes.append(Note(Status.NEEDS_A_LOOK, text, cause, mark.notebook, mark.cell, (mark.key,)))
+    return notes
+
+
+def _decided(standing: Standing, event: Event | None) -> Standing:
+    """An excusal holds whatever is handed in. Any other decision is about the work as it was."""
+    if event and event.action is Action.EXCUSED:
+        return replace(standing, excused=True)
+    if not event or event.details["submission"] != standing.submission:
+        return standing
+    return replace(
+        standing, accepted=frozenset(event.details.get("notes", ())), given_total=event.details.get("total")
+    )
 
 
 def _cells(connection: Connection, assignment_id: str) -> dict[str, Row]:

@@ -3,7 +3,7 @@
 import os
 import shutil
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -79,7 +79,7 @@ class Writer:
                 "unproven": self._unproven,
                 "files": sorted(files),
                 "submission": submission_digest,
-                "notes": [[note.status, note.text] for note in [*result.notes, *notes]],
+                "notes": [astuple(note) for note in [*result.notes, *notes]],
                 "scores": [
                     [s.notebook, s.cell, s.outcome, s.points, s.hint, s.mistake] for s in result.scores
                 ],

@@ -1,0 +1,1 @@
+"""`polygrade mark`: the marking desk, as a page and as a spreadsheet."""

@@ -1,0 +1,125 @@
+"""Finds each student's answers in their graded notebooks, and tells which are alike."""
+
+import hashlib
+import json
+import os
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from polygrade.course.folder import Course
+from polygrade.publish.outputs import joined
+from polygrade.publish.student_view import student_view
+
+Cell = dict[str, Any]
+_WORD = re.compile(r"\w+")
+_OWN_PICTURE = re.compile(r"!\[|<img", re.IGNORECASE)  # which may be a file beside the student's notebook
+
+
+@dataclass(frozen=True)
+class Likeness:
+    key: str  # the same only for answers that a marker could not tell apart
+    words: frozenset[str]
+    start: str  # to know it by in a list
+
+    def overlap(self, other: "Likeness") -> float:
+        shared = len(self.words & other.words)
+        return shared / ((len(self.words) + len(other.words) - shared) or 1)
+
+
+@dataclass(frozen=True)
+class Answer:
+    cells: list[Cell]
+    figure: Cell | None  # the last cell above it that shows a picture
+    gathered: bool  # whether the cells come from all over the notebook
+
+
+class Answers:
+    def __init__(self, course: Course, assignment: str) -> None:
+        self._course, self._assignment = course, assignment
+        self._paths: dict[tuple[str, str], str] = {}
+        self._known: dict[str, tuple[object, dict[str, Likeness]]] = {}
+
+    def likenesses(self, student: str, notebook: str) -> dict[str, Likeness]:
+        """By cell, as the notebook is now. Empty if it was not handed in, or could not be read."""
+        path = self._path(student, notebook)
+        try:
+            about = os.stat(path)
+        except FileNotFoundError:
+            return {}
+        version = about.st_ino, about.st_mtime_ns, about.st_size
+        if self._known.get(path, [None])[0] != version:
+            cells = self.cells(student, notebook)
+            names = [labels["grade_id"] for cell in cells if _is_marked(labels := _labels(cell))]
+            self._known[path] = (
+                version,
+                {name: _likeness(find_answer(cells, name), student) for name in names},
+            )
+        return self._known[path][1]
+
+    def cells(self, student: str, notebook: str, *, with_hidden: bool = False) -> list[Cell]:
+        """Of a graded notebook. Only the instructor may be shown those `with_hidden` tests."""
+        try:
+            with open(self._path(student, notebook), "rb") as file:
+                whole = json.load(file)
+        except (FileNotFoundError, ValueError):
+            return []
+        if whole["metadata"].get("polygrade", {"stand_in": True}).get("stand_in"):
+            return []
+        for cell in whole["cells"]:
+            cell["by_student"] = cell["metadata"].get("polygrade", {}).get("by_student", False)
+        if not with_hidden:
+            student_view(whole)
+        return whole["cells"]
+
+    def _path(self, student: str, notebook: str) -> str:
+        if (student, notebook) not in self._paths:
+            self._paths[student, notebook] = str(
+                self._course.autograded(student, self._assignment) / f"{notebook}.ipynb"
+            )
+        return self._paths[student, notebook]
+
+
+def find_answer(cells: list[Cell], name: str) -> Answer:
+    """Its own cell with any that the student added below. Where those are blank, all that they added anywhere."""
+    place = next(at for at, cell in enumerate(cells) if _labels(cell).get("grade_id") == name)
+    end = next((at for at in range(place + 1, len(cells)) if not _is_added(cells[at])), len(cells))
+    own = [cell for cell in cells[place:end] if cell["by_student"] and joined(cell["source"]).strip()]
+    start = max((at for at in range(place) if _is_marked(_labels(cells[at]))), default=-1)
+    figures = [cell for cell in cells[start + 1 : place] if any(map(_is_picture, cell.get("outputs", ())))]
+    return Answer(
+        own or [cell for cell in cells if _is_added(cell)], figures[-1] if figures else None, not own
+    )
+
+
+def _likeness(answer: Answer, student: str) -> Likeness:
+    texts = [joined(cell["source"]) for cell in answer.cells]
+    # Spacing can be the meaning of code. An answer that is not here may be anywhere in the student's own files.
+    shown = [
+        (text.strip() if cell["cell_type"] == "code" else " ".join(text.split()), cell.get("attachments"))
+        + tuple({key: one[key] for key in one if key != "execution_count"} for one in cell.get("outputs", ()))
+        for cell, text in zip(answer.cells, texts, strict=True)
+    ]
+    whose = student if answer.gathered or any(map(_OWN_PICTURE.search, texts)) else ""
+    key = hashlib.sha256(json.dumps([whose, shown], sort_keys=True).encode()).hexdigest()[:16]
+    return Likeness(
+        key,
+        frozenset(_WORD.findall(" ".join(text[:5000] for text in texts).casefold())),
+        " ".join(" ".join(texts)[:400].split())[:140],
+    )
+
+
+def _labels(cell: Cell) -> dict[str, Any]:
+    return cell["metadata"].get("nbgrader", {})
+
+
+def _is_marked(labels: dict[str, Any]) -> bool:
+    return bool(labels.get("task") or (labels.get("grade") and labels.get("solution")))
+
+
+def _is_added(cell: Cell) -> bool:
+    return cell["by_student"] and "grade_id" not in _labels(cell)
+
+
+def _is_picture(output: Cell) -> bool:
+    return any(kind.startswith("image/") for kind in output.get("data", ()))

@@ -1,0 +1,133 @@
+"""Reads and writes manual marks: nbgrader's score and comment, with the rubric items that our history adds."""
+
+from collections import defaultdict
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from nbgrader import api
+from sqlalchemy import bindparam, func, select
+from sqlalchemy.engine import Connection
+
+from polygrade.store.history import Action, Event, add_events, read_events
+
+_CELLS, _NOTEBOOKS, _ASSIGNMENTS, _GRADES, _COMMENTS, _COPIES, _SUBMISSIONS = (
+    model.__table__
+    for model in (
+        *(api.BaseCell, api.Notebook, api.Assignment, api.Grade, api.Comment),
+        *(api.SubmittedNotebook, api.SubmittedAssignment),
+    )
+)
+
+
+@dataclass(frozen=True)
+class MarkState:
+    score: float | None = None  # the manual one
+    waiting: bool = True  # for a mark, or for the one that it has to be confirmed
+    comment: str = ""  # as the student gets it
+    remarks: str = ""  # the part of that which came from the rubric
+    ticked: tuple[int, ...] = ()
+    missed: tuple[int, ...] = ()  # items that the marker saw and left
+    adjustment: float = 0.0  # the points given beyond the items'
+    passed_on: str | None = None  # the marker's note to the instructor
+    author: str = ""
+
+    @classmethod
+    def read(cls, stored: dict[str, Any]) -> "MarkState":
+        return replace(cls(**stored), ticked=tuple(stored["ticked"]), missed=tuple(stored["missed"]))
+
+
+@dataclass(frozen=True)
+class Slot:
+    """Where one student's mark for one question is kept."""
+
+    id: str  # of nbgrader's grade, which says nothing of whose it is
+    comment_id: str | None
+    student: str
+    auto_score: float | None
+    state: MarkState
+
+
+class Marks:
+    """One assignment's. Every method is given a transaction, and sees the gradebook as it is in that."""
+
+    def __init__(self, assignment: str) -> None:
+        self.assignment = assignment
+        self._events: dict[str, list[Event]] = defaultdict(list)  # by question
+        self._last: dict[tuple[str, str], MarkState] = {}
+        self._read_up_to = 0
+
+    def events(self, connection: Connection, question: str) -> list[Event]:
+        """Call it before the transaction writes: what it has read once, it keeps."""
+        for event in read_events(connection, self.assignment, after=self._read_up_to):
+            self._events[event.question].append(event)
+            self._read_up_to = event.number
+            if "after" in event.details:
+                self._last[event.question, event.student] = MarkState.read(event.details["after"])
+        return self._events[question]
+
+    def slots(self, connection: Connection, question: str) -> tuple[float, list[Slot]]:
+        """The question's maximum, and a slot for each student who has handed in."""
+        self.events(connection, question)
+        notebook, _, name = question.partition("/")
+        test, task = api.GradeCell.__table__, api.TaskCell.__table__
+        query = select(_CELLS.c.id, _CELLS.c.type, func.coalesce(test.c.max_score, task.c.max_score))
+        query = query.select_from(_CELLS.join(_NOTEBOOKS).join(_ASSIGNMENTS).outerjoin(test).outerjoin(task))
+        where = _CELLS.c.name == name, _NOTEBOOKS.c.name == notebook, _ASSIGNMENTS.c.name == self.assignment
+        cells = {kind: (cell, maximum) for cell, kind, maximum in connection.execute(query.where(*where))}
+        graded, maximum = cells.get("GradeCell") or cells.get("TaskCell") or (None, 0.0)
+        commented, _ = cells.get("SolutionCell") or (graded, 0.0)
+        beside = (_COMMENTS.c.notebook_id == _GRADES.c.notebook_id) & (_COMMENTS.c.cell_id == commented)
+        columns = _GRADES.c.id, _COMMENTS.c.id, _SUBMISSIONS.c.student_id, _GRADES.c.auto_score
+        query = select(
+            *columns, _GRADES.c.manual_score, _GRADES.c.needs_manual_grade, _COMMENTS.c.manual_comment
+        )
+        query = query.select_from(_GRADES.join(_COPIES).join(_SUBMISSIONS).outerjoin(_COMMENTS, beside))
+        rows = connection.execute(query.where(_GRADES.c.cell_id == graded).order_by(_GRADES.c.id))
+        return maximum, [
+            Slot(grade, comment, student, auto, self._state(question, student, score, waiting, text or ""))
+            for grade, comment, student, auto, score, waiting, text in rows
+        ]
+
+    def write(self, connection: Connection, event: Event, changes: list[tuple[Slot, MarkState]]) -> None:
+        """Give each slot its new state, and record that as `event` for its student."""
+        grades = [
+            {"row": slot.id, "manual_score": new.score, "needs_manual_grade": new.waiting}
+            for slot, new in changes
+        ]
+        comments = [
+            {"row": slot.comment_id, "manual_comment": new.comment or None}
+            for slot, new in changes
+            if slot.comment_id
+        ]
+        for table, rows in ((_GRADES, grades), (_COMMENTS, comments)):
+            if rows:
+                connection.execute(table.update().where(table.c.id == bindparam("row")), rows)
+        self.record(connection, event, changes)
+
+    def record(self, connection: Connection, event: Event, changes: list[tuple[Slot, MarkState]]) -> None:
+        events = [
+            replace(
+                event,
+                student=slot.student,
+                details=event.details | {"before": asdict(slot.state), "after": asdict(new)},
+            )
+            for slot, new in changes
+        ]
+        add_events(connection, self.assignment, events)
+
+    def _state(
+        self, question: str, student: str, score: float | None, waiting: bool, comment: str
+    ) -> MarkState:
+        """nbgrader's rows decide. Our items count only while the score is still the one that they made."""
+        ours = self._last.get((question, student), _UNTOUCHED)
+        if (ours.score, ours.waiting, ours.comment) == (score, waiting, comment):
+            return ours
+        if ours.score == score:
+            return replace(ours, waiting=waiting, comment=comment)
+        return MarkState(
+            score, waiting, comment, ours.remarks, author="Formgrader" if score is not None else ""
+        )
+
+
+_UNTOUCHED = MarkState()
+MARKING = (Action.MARKED, Action.PASSED_ON)  # what a marker can undo

@@ -1,0 +1,80 @@
+"""Reads a table as an LMS wrote it, or as a spreadsheet saved it."""
+
+import csv
+import io
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from bs4.dammit import EncodingDetector
+
+from polygrade.errors import UserError
+from polygrade.plan import MB
+
+MAX_MB = 50
+TITLE_LINES = 50
+FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: list[list[str]]  # from the headings down, without empty rows
+    lines: list[int]  # on which each row ends
+    # How the file was saved
+    encoding: str
+    delimiter: str
+    newline: str
+    quotes_all: bool
+
+
+def read_table(path: Path, are_headings: Callable[[list[str]], object], otherwise: str) -> Table:
+    """The table under the first line that `are_headings`. If there is none, the file is `otherwise`."""
+    if path.stat().st_size > MAX_MB * MB:
+        raise UserError(f"{path} is over {MAX_MB} MB, too large for a table.")
+    body, marked_as = EncodingDetector.strip_byte_order_mark(path.read_bytes())
+    try:
+        text = body.decode(marked_as or "utf-8")
+    except UnicodeDecodeError:
+        raise UserError(
+            f'{path} is not in UTF-8, so its text cannot be read. Open it in a spreadsheet, save it as "CSV UTF-8", '
+            "and name that file."
+        ) from None
+    lines = io.StringIO(text, newline="").readlines()
+    start = next(
+        (at for at, line in enumerate(lines[:TITLE_LINES]) if are_headings(line.split(_delimiter(line)))),
+        None,
+    )
+    if start is None:
+        raise UserError(f"{path} is {otherwise}")
+    headings, delimiter = lines[start], _delimiter(lines[start])
+    is_spaced = headings.count(f"{delimiter} ") == headings.count(delimiter)
+    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
+    try:
+        found = [(start + reader.line_num, cells) for cells in reader if any(cell.strip() for cell in cells)]
+    except csv.Error as error:
+        raise UserError(f"{path}, line {start + reader.line_num}: {error}.") from None
+    encoding = {None: "utf-8", "utf-8": "utf-8-sig"}.get(marked_as, "utf-16")
+    newline = "\r\n" if "\r\n" in text else "\n"
+    return Table(
+        [cells for _, cells in found],
+        [line for line, _ in found],
+        encoding,
+        delimiter,
+        newline,
+        headings.startswith('"'),
+    )
+
+
+def as_text(value: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
+    return f"'{value}" if value.lstrip(" ").startswith(FORMULA_STARTS) else value
+
+
+def from_text(cell: str) -> str:
+    """Undo `as_text`, where the spreadsheet has not."""
+    return cell[1:] if as_text(cell[1:]) == cell else cell
+
+
+def _delimiter(line: str) -> str:
+    return max(",;\t", key=re.sub(r'"[^"]*"', "", line).count)
