@@ -64,7 +64,8 @@ POINTS = {
         ),
         (
             [
-                "Since $$E = \\text{bias}^2 + \\text{var} + \\sigma^2$$ the error falls with bias and rises with variance.",
+                "Since $$E = \\text{bias}^2 + \\text{var} + \\sigma^2$$ "
+                "the error falls with bias and rises with variance.",
                 "The fall of the test error is bias going away, the rise is variance growing.",
             ],
             ["The table shows the numbers."],

@@ -6,6 +6,8 @@ import pytest
 
 from polygrade.cli import skip_slow_imports
 
+pytest_plugins = ["browsing"]
+
 skip_slow_imports()
 # Stock nbgrader looks for `alembic` and `python` on PATH.
 os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])

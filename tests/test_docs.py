@@ -30,7 +30,7 @@ def test_the_demo_and_then_the_instructors_week(tmp_path, capsys):
     (demo,) = [words for words in commands("README.md") if words[0] == "demo"]
     polygrade(tmp_path, *demo)
     output, folder = capsys.readouterr().out, tmp_path / "demo"
-    assert output.endswith(f"{folder}/reports/{PS5}.html\n")
+    assert f"{folder}/reports/{PS5}.html\n" in output and output.endswith("polygrade mark ps5\n")
     assert "Status: 28 graded, 4 repaired, 2 needs a look, 1 unreadable, 1 missing" in output
     assert len(list(folder.glob("feedback/*/*/*.html"))) == 35
     (folder / "source" / "ps6").mkdir()
@@ -46,8 +46,10 @@ def test_the_demo_and_then_the_instructors_week(tmp_path, capsys):
     (course / "submissions.zip").write_bytes(kit.zipped(few))
     for name in ("roster.csv", "grades.csv"):
         shutil.copy(folder / "roster.csv", course / name)
-    for words in week + [words for words in commands("docs/lms.md") if "--match" not in words]:
-        polygrade(course, *words)
+    for words in week + commands("docs/lms.md") + commands("docs/marking.md"):
+        serves = words[0] == "mark" and not {"--export", "--import"} & set(words)  # see tests/desk
+        if not serves and "--match" not in words:
+            polygrade(course, *words)
     made = {path.parent.name for path in course.glob(f"[!.]*/{PS5}*.*")}
     assert made == {"release", "reports", "exports", "gradescope"}
 

@@ -9,7 +9,7 @@ import pytest
 from IPython.core.pylabtools import print_figure
 from PIL import Image, ImageOps
 
-from polygrade.run.kernel.drawing import render
+from polygrade.run.kernel.figures import render
 
 
 def ink(png):

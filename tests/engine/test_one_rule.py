@@ -338,3 +338,21 @@ def test_a_change_to_hidden_tests_repeats_only_the_deciding_pass(tmp_path, capsy
         json.loads(regrade("double(2) == 4", "double(3) == 6")[0])["cells"][-1]
         != json.loads(first[0])["cells"][-1]
     )
+
+
+def test_a_notebook_that_starts_without_preloads_still_draws(plain):
+    notebook = plain.notebook(after={"closing": "import matplotlib.pyplot as plt\nplt.plot([1]);"})
+    result = plain.grade_files({"hw.ipynb": notebook, "ipywidgets.py": ""})
+    (output,) = json.loads(result.files["hw.ipynb"])["cells"][-1]["outputs"]
+    assert points(result) == FULL and len(output["data"]["image/png"]) > 1000
+
+
+def test_the_helper_is_the_folders_copy_when_polygrade_is_on_pythonpath(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(kit.REPOSITORY / "autograder"))
+    cells = [
+        given("setup", "import polylab"),
+        model("x = 1"),
+        checks("1-test", 1, "assert polylab.load_data and x"),
+    ]
+    with local.start_engine() as engine, kit.Lab.open(engine, kit.make_course(tmp_path, cells)) as lab:
+        assert earned(lab, "x = 2") == [1]

@@ -1,8 +1,11 @@
 """The students who need the instructor, by cause, and the decisions that take them off the list."""
 
 import hashlib
+import secrets
 from collections import defaultdict
 from dataclasses import dataclass, replace
+
+from sqlalchemy.engine import Connection
 
 from polygrade.course.folder import Course
 from polygrade.desk.sheet import Conflict
@@ -10,8 +13,8 @@ from polygrade.errors import UserError
 from polygrade.lms.deadlines import LATENESS, with_deadlines
 from polygrade.records import Mark, Note, Standing, Status
 from polygrade.store.gradebook import RESULTS, connect, read_records
-from polygrade.store.history import Action, Event, add_events
-from polygrade.store.marks import Marks
+from polygrade.store.history import Action, Event, add_events, read_events
+from polygrade.store.marks import Marks, MarkState
 from polygrade.store.standings import load_current_standings
 
 
@@ -28,8 +31,12 @@ def by_cause(standings: list[Standing]) -> dict[str, list[Case]]:
         notes = standing.open_notes
         if not standing.decided:
             notes += [_unproven(mark) for mark in standing.marks if mark.unproven]
-        for cause, note in {_cause(note): note for note in notes}.items():
-            causes[cause].append(Case(standing, note))
+        for cause in dict.fromkeys(map(_cause, notes)):
+            own = [note for note in notes if _cause(note) == cause]
+            awaited = tuple(key for note in own for key in note.waits_for)
+            causes[cause].append(
+                Case(standing, replace(own[0], text="; ".join(note.text for note in own), waits_for=awaited))
+            )
     return dict(sorted(causes.items(), key=lambda pair: (-len(pair[1]), pair[0])))
 
 
@@ -39,6 +46,18 @@ def version(standing: Standing) -> str:
     return hashlib.sha256(
         ascii((standing.submission, standing.notes, tests, standing.decided)).encode()
     ).hexdigest()[:16]
+
+
+def why_not_acceptable(standing: Standing, notes: list[Note], typed: dict[str, float]) -> str:
+    """Why these notes cannot be accepted with these scores typed, or ""."""
+    if standing.penalty_unknown and any(note.cause == LATENESS for note in notes):
+        return f"{standing.student}'s lateness is unknown. Set Deadlines.days_late, or give a total."
+    for mark in _awaited(standing, notes):
+        if mark.key not in typed and (
+            mark.out_of_range or (mark.auto_score, mark.manual_score) == (None, None)
+        ):
+            return f"{standing.student} has no score to accept for {mark.cell}. Give one, or a total."
+    return ""
 
 
 def decide(
@@ -69,58 +88,81 @@ def decide(
                 raise Conflict(
                     "One of these students has been graded again or dealt with since the list was shown."
                 )
-            events = []
-            given: dict[str, dict[str, float | None]] = defaultdict(dict)
-            for standing in standings:
-                details: dict[str, object] = {"submission": standing.submission}
-                if action is Action.ACCEPTED:
-                    notes = [case.note for case in by_cause([standing]).get(cause, [])]
-                    same = [note.text for note in standing.notes if _cause(note) == cause]
-                    details["notes"] = sorted({*standing.accepted, *same})
-                    for question, score in _accepted_scores(standing, notes, scores or {}).items():
-                        given[question][standing.student] = score
-                elif action is Action.TOTAL:
-                    details["total"] = _within(total, standing.max_score, "The total")
-                events.append(Event(action, author, standing.student, details=details))
-            for question, slots in {
-                question: marks.slots(connection, question)[1] for question in given
-            }.items():
-                changes = [
-                    (
-                        slot,
-                        replace(
-                            slot.state, score=given[question][slot.student], waiting=False, author=author
-                        ),
-                    )
-                    for slot in slots
-                    if slot.student in given[question]
-                ]
-                marks.write(
-                    connection, Event(Action.MARKED, author, question=question, batch=events[0].time), changes
-                )
+            decision = Event(action, author, batch=secrets.token_hex(8))
+            events = [
+                replace(decision, student=one.student, details=_details(one, action, cause, total))
+                for one in standings
+            ]
+            if action is Action.ACCEPTED:
+                given = {one.student: _accepted_scores(one, cause, scores or {}) for one in standings}
+                _settle(connection, marks, given, decision)
+            elif action is Action.REOPENED:
+                for student in seen:
+                    _unsettle(connection, marks, student, decision)
             add_events(connection, assignment, events)
 
 
-def _accepted_scores(
-    standing: Standing, notes: list[Note], typed: dict[str, float]
-) -> dict[str, float | None]:
-    """The manual score for each question that the decision settles. None leaves the automatic one standing."""
-    if standing.penalty_unknown and any(note.cause == LATENESS for note in notes):
-        raise UserError(
-            f"{standing.student}'s lateness is unknown. Set Deadlines.days_late, or give a total."
+def _details(standing: Standing, action: Action, cause: str, total: float | None) -> dict[str, object]:
+    details: dict[str, object] = {"submission": standing.submission}
+    if action is Action.ACCEPTED:
+        details["notes"] = sorted(
+            {*standing.accepted, cause, *(note.text for note in standing.notes if _cause(note) == cause)}
         )
-    awaited = {key for note in notes for key in note.waits_for}
-    scores: dict[str, float | None] = {}
-    for mark in standing.marks:
-        if mark.key in typed:
-            scores[mark.key] = _within(typed[mark.key], mark.max_score, mark.cell)
-        elif mark.key in awaited and mark.awaits_marking:
-            if mark.out_of_range or (mark.auto_score is None and mark.manual_score is None):
-                raise UserError(
-                    f"{standing.student} has no score to accept for {mark.cell}. Give one, or a total."
+    elif action is Action.TOTAL:
+        details["total"] = _within(total, standing.max_score, "The total")
+    return details
+
+
+def _awaited(standing: Standing, notes: list[Note]) -> list[Mark]:
+    return [mark for mark in standing.awaiting if any(mark.key in note.waits_for for note in notes)]
+
+
+def _accepted_scores(standing: Standing, cause: str, typed: dict[str, float]) -> dict[str, float | None]:
+    """The manual score for each question that the decision settles. None leaves the automatic one standing."""
+    notes = [case.note for case in by_cause([standing]).get(cause, [])]
+    if objection := why_not_acceptable(standing, notes, typed):
+        raise UserError(objection)
+    as_they_are = {
+        one.key: one.auto_score if one.unproven else one.manual_score for one in _awaited(standing, notes)
+    }
+    return as_they_are | {
+        one.key: _within(typed[one.key], one.max_score, one.cell)
+        for one in standing.marks
+        if one.key in typed
+    }
+
+
+def _settle(
+    connection: Connection, marks: Marks, given: dict[str, dict[str, float | None]], decision: Event
+) -> None:
+    for question in sorted({question for scores in given.values() for question in scores}):
+        changes = []
+        for slot in marks.slots(connection, question)[1]:
+            if question in given.get(slot.student, ()):
+                score, old = given[slot.student][question], slot.state
+                kept = (
+                    old if score == old.score else MarkState(score, comment=old.comment, remarks=old.remarks)
                 )
-            scores[mark.key] = mark.auto_score if mark.unproven else mark.manual_score
-    return scores
+                changes.append((slot, replace(kept, waiting=False, author=decision.author)))
+        marks.write(connection, replace(decision, action=Action.SETTLED, question=question), changes)
+
+
+def _unsettle(connection: Connection, marks: Marks, student: str, decision: Event) -> None:
+    """Take back the scores that the student's decisions gave, where nothing has changed them since."""
+    last = {event.question: event for event in read_events(connection, marks.assignment, student=student)}
+    for question, event in last.items():
+        if event.action is Action.SETTLED:
+            before, after = (MarkState.read(event.details[name]) for name in ("before", "after"))
+            slots = [
+                slot
+                for slot in marks.slots(connection, question)[1]
+                if (slot.student, slot.state) == (student, after)
+            ]
+            marks.write(
+                connection,
+                replace(decision, action=Action.UNDONE, question=question),
+                [(one, before) for one in slots],
+            )
 
 
 def _within(points: float | None, maximum: float, what: str) -> float:

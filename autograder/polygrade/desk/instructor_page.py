@@ -115,6 +115,7 @@ def _note(case: attention.Case) -> Data:
     ]
     return {
         "text": note.text,
+        "acceptable": not attention.why_not_acceptable(case.standing, [note], {}),
         "notebook": note.notebook,
         "cells": list(dict.fromkeys(filter(None, [note.cell, *(mark.cell for mark in about)]))),
         "marks": [

@@ -79,7 +79,8 @@ def choose_exporter(app: Any, theirs: Callable[[], None]) -> None:
         ):
             raise UserError(
                 f"{type(plugin).__name__} would export {unsettled.student}'s marks as final "
-                f"({why_not_final(unsettled) or unsettled.decision}). Settle it, or use `polygrade export {assignment}`."
+                f"({why_not_final(unsettled) or unsettled.decision}). "
+                f"Settle it, or use `polygrade export {assignment}`."
             )
         store_penalties(course, assignment, standings)
 

@@ -15,6 +15,7 @@ class Action(StrEnum):
     MARKED = "marked"
     RESCORED = "rescored"  # by a change to the rubric
     PASSED_ON = "passed to the instructor"
+    SETTLED = "settled"  # by a decision about the student
     UNDONE = "undone"
     # Of a question, with no student. The details are its items.
     RUBRIC = "changed the rubric"

@@ -49,9 +49,9 @@ const look = (one, cause) => attempt(async () => {
   openDialog(one.name, [
     el("p.notice", {}, sentence(one.text)),
     boxes.length > 0 && form(() => decide([one], "accept", "accepted", { cause, scores: scores() }),
-      el("div.scores", {}, one.marks.map((mark, place) => el("label.score", {}, mark.cell, boxes[place], `of ${points(mark.maximum)}`))),
-      el("div.row", {}, el("button.primary", {}, "Accept, with any scores typed here"), button("Give a total", () => giveTotal([one])),
-        button("Excuse", () => excuse([one])), one.cells.length > 0 && button("Whole notebook", whole))),
+      el("div.scores", {}, one.marks.map((mark, place) => el("label.score", {}, el("span", {}, mark.cell), boxes[place], `of ${points(mark.maximum)}`))),
+      el("div.row", {}, el("button.primary", {}, one.acceptable ? "Accept, with any scores typed here" : "Save these scores"), button("Give a total", () => giveTotal([one])),
+        button("Excuse", () => excuse([one])), shown.length > 0 && one.cells.length > 0 && button("Whole notebook", whole))),
     el("div", { id: "cells" }, shown.length ? cells(shown) : el("p.muted", {}, "There is no notebook to show. The files are in submitted/.")),
   ]);
 });
@@ -60,7 +60,7 @@ function actions(students, cause) {
   const all = students.length > 1 ? ` all ${students.length}` : "";
   return el("div.row", {},
     !all && students[0].notebooks.length > 0 && button("Look", () => look(students[0], cause)),
-    button(`Accept${all}`, () => decide(students, "accept", "accepted", { cause })),
+    students.every((one) => one.acceptable) && button(`Accept${all}`, () => decide(students, "accept", "accepted", { cause })),
     button(all ? `Give${all} a total` : "Give a total", () => giveTotal(students)),
     button(`Excuse${all}`, () => excuse(students)));
 }

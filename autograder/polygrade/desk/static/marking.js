@@ -45,7 +45,7 @@ function reading() {
     answer.pending && answer.score !== null && answer.passed_on === null
       && `This had ${points(answer.score)}, but the answer or the question has changed since. Confirm the mark, or change it.`,
     !answer.pending && answer.score !== null && `Marked ${points(answer.score)} by ${answer.author}. Saving replaces that.`,
-    answer.like_one_by && `${answer.like_one_by} marked an identical answer as ticked here. Enter gives the same.`,
+    answer.like_one_by && `An identical answer is already marked (by ${answer.like_one_by}). Enter gives this one the same mark.`,
     answer.held_by && `${answer.held_by} has this answer open too.`,
     answer.gathered && (answer.cells.length
       ? "The answer's own place is blank. This is what the student wrote elsewhere; n shows the notebook."

@@ -46,9 +46,9 @@ def _preload() -> None:
     import numpy.random
     import numpy.testing  # noqa: F401
 
-    from polygrade.run.kernel import drawing
+    from polygrade.run.kernel import figures
 
-    drawing.warm_up()
+    figures.warm_up()
 
 
 if __name__ == "__main__":

@@ -16,6 +16,7 @@ from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import ExecutionInfo
 from traitlets.config import Config
 
+import polygrade
 from polygrade.python_code import is_plain_python
 from polygrade.run.kernel import obstacles
 from polygrade.run.kernel.outputs import Outbox, OutboxSession
@@ -24,6 +25,7 @@ from polygrade.run.steps import Obstacle
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
 TRACEBACK_FRAMES = 12
 _OURS = os.path.dirname(__file__)
+_HOME = os.path.dirname(polygrade.__path__[0])
 
 
 class ZMQInteractiveShell(zmqshell.ZMQInteractiveShell):
@@ -54,6 +56,8 @@ class ZMQInteractiveShell(zmqshell.ZMQInteractiveShell):
             )
         vars(builtins)[obstacles.CAUGHT] = shell._note_caught
         # Where IPython puts the folder: after the standard library, and before the installed packages.
+        # Our own place, which may come first, goes last, so that the helper is the copy in the folder.
+        sys.path.sort(key=lambda path: path == _HOME and not path.endswith("-packages"))
         installed = [place for place, path in enumerate(sys.path) if path.endswith("-packages")]
         sys.path.insert(min(installed, default=0), "")
         return shell
