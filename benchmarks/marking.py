@@ -145,6 +145,8 @@ def time_formgrader(root: Path, answers: int) -> float:
     command += ["--LabApp.news_url=None", "--LabApp.extension_manager=readonly"]
     loaded, waits = "window.formgrader?.grades?.loaded && formgrader.comments?.loaded", []
     with serving(root, command, r"is running at[\s\S]*127.0.0.1:\d+") as printed, chromium() as page:
+        # Its keys start only once MathJax has, from another host. Without that it is quicker than in use.
+        page.add_init_script("window.MathJax = new Proxy(() => {}, {get: () => MathJax})")
         address = re.findall(r"http://127.0.0.1:\d+", printed)[-1]
         page.goto(f"{address}/api/me?token=t")
         page.goto(f"{address}/formgrader/manage_students/s0000/{PS5}?token=t")
@@ -153,7 +155,7 @@ def time_formgrader(root: Path, answers: int) -> float:
             page.wait_for_function(loaded)
             page.locator("#trade-off").fill("1")
             start, before = time.perf_counter(), page.url
-            page.keyboard.press("Control+.")
+            page.keyboard.press("Control+Period")
             page.wait_for_url(lambda url, before=before: url != before, wait_until="commit")
             page.wait_for_function(loaded)
             waits.append(1000 * (time.perf_counter() - start))

@@ -33,7 +33,7 @@ def test_marking_by_keyboard_through_a_killed_server(tab, desk, root):
     def open_answer(words):
         press(tab, "l")
         tab.keyboard.type(words)
-        press(tab, "Tab", "Enter")
+        press(tab, "Enter")
         expect(answer).to_contain_text(words)
 
     open_answer("onerror")
@@ -83,6 +83,8 @@ def test_the_instructor_deals_with_a_student_and_adds_a_marker(tab, desk, root):
 def test_formgrader_confirms_erases_and_misreads_nothing(tab, jupyter, desk, root):
     kit.mark(root, "flo", "why", 2)
     resubmit(root, "flo", why="Second thoughts.")
+    # Formgrader's keys start only once MathJax has, which it fetches from another host.
+    tab.add_init_script("window.MathJax = new Proxy(() => {}, {get: () => MathJax})")
     address = jupyter(root)
     tab.goto(address("api/me"))
     box, alert = tab.locator("#why"), tab.get_by_role("alert")
@@ -95,7 +97,7 @@ def test_formgrader_confirms_erases_and_misreads_nothing(tab, jupyter, desk, roo
     def move_on():
         box.focus()
         with tab.expect_navigation():
-            tab.keyboard.press("Control+.")
+            tab.keyboard.press("Control+Period")
 
     def enter(text, field=box):
         with tab.expect_response(lambda response: response.request.method == "PUT"):

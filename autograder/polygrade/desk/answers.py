@@ -102,10 +102,11 @@ def _likeness(answer: Answer, student: str) -> Likeness:
     ]
     whose = student if answer.gathered or any(map(_OWN_PICTURE.search, texts)) else ""
     key = hashlib.sha256(json.dumps([whose, shown], sort_keys=True).encode()).hexdigest()[:16]
+    whole = " ".join(text[:5000] for text in texts)
     return Likeness(
         key,
-        frozenset(_WORD.findall(" ".join(text[:5000] for text in texts).casefold())),
-        " ".join(" ".join(texts)[:400].split())[:140],
+        frozenset(_WORD.findall(whole.casefold())),
+        " ".join(whole[:300].split()) + "…" * (len(whole) > 300),
     )
 
 

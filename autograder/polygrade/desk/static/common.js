@@ -31,7 +31,8 @@ export function el(tag, properties = {}, ...children) {
   const element = document.createElement(name);
   element.classList.add(...classes);
   for (const [key, value] of Object.entries(properties)) {
-    if (key in element && key !== "list") element[key] = value;
+    if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
+    else if (key in element) element[key] = value;
     else element.setAttribute(key, value);
   }
   element.append(...children.flat(Infinity).filter((child) => child || child === 0));

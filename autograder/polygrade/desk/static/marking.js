@@ -238,7 +238,10 @@ const list = () => attempt(async () => {
   const rows = table(["Answer", "#Students", "#Score", "Marker"],
     answers.map((one) => [button(one.start || "(nothing)", () => open(one.slot), "", ".link"), one.count, state(one), one.author]));
   const find = el("input", { type: "search", placeholder: "Find words, a score or a marker", "aria-label": "Find", autofocus: true,
-    onkeydown: (event) => event.key === "Escape" && dialog.close(),
+    onkeydown: (event) => {
+      if (event.key === "Escape") dialog.close();
+      if (event.key === "Enter") rows.querySelector("tr:not([hidden]) button")?.click();
+    },
     oninput: () => { for (const row of rows.tBodies[0].rows) row.hidden = !row.textContent.toLowerCase().includes(find.value.toLowerCase()); } });
   openDialog(`${view.title}: ${plural(answers.length, "different answer")}`, [find, rows], "l");
 });
