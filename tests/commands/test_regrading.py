@@ -1,5 +1,6 @@
 """`grade` redoes exactly what changed, and never loses a marker's work."""
 
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -10,7 +11,7 @@ import kit
 from kit import RIGHT, checks, exported, filled, mark, polygrade, released, stored_grades, submit
 from polygrade.course.folder import Course
 from polygrade.course.materials import read_materials
-from polygrade.store.standings import read_standings
+from polygrade.store.standings import read_standings, read_with_staleness
 
 
 def regrade(root, capsys, *options):
@@ -189,3 +190,18 @@ def test_records_from_a_later_version_are_not_misread(course):
         database.execute("update polygrade_result set version = 3")
     with pytest.raises(SystemExit, match="written by a later polygrade"):
         polygrade(course, "grade", "hw")
+
+
+def test_records_of_version_1_are_read_and_keep_their_marks(course, capsys):
+    mark(course, "ada", "why", 3, "Good.")
+    with closing(sqlite3.connect(course / "gradebook.db")) as database, database:
+        database.execute("drop table polygrade_history")
+        for student, text in database.execute("select student, record from polygrade_result").fetchall():
+            record = {key: json.loads(text)[key] for key in ("submission", "scores", "answers")}
+            record |= {"plan": "of 0.1.0", "notes": [["repaired", "graded hw (1).ipynb as hw.ipynb"]]}
+            update = "update polygrade_result set version = 1, record = ? where student = ?"
+            database.execute(update, [json.dumps(record), student])
+    (ada, _), stale = read_with_staleness(Course.open(course), "hw", "*")
+    assert (ada.total, ada.status, ada.comments, len(stale)) == (10, "repaired", {("hw", "why"): "Good."}, 2)
+    assert "changed" not in regrade(course, capsys).replace("unchanged", "")
+    assert exported(course)["ada"]["total"] == "10"

@@ -4,6 +4,8 @@ from contextlib import suppress
 
 from polygrade.plan import MB, Role
 from polygrade.run.collector import size_of
+from polygrade.run.meter import Meter
+from polygrade.run.session import Session
 from polygrade.run.steps import CellRun, Ending, Script, Step
 from polygrade.run.worker import Worker
 from polylab.grader_link import SEED_VARIABLE
@@ -39,30 +41,36 @@ class _Notebook:
         room, seconds = int(limits.notebook_output_mb * MB), 0.0
         self.runs = [run if run.was_stopped else CellRun() for run in self.runs]
         with self._worker.start() as (session, meter):
-            for index, step in enumerate(self._steps):
-                if seconds > limits.notebook_seconds:
-                    break
-                earlier = self.runs[index]
-                seconds += earlier.seconds
-                if earlier.was_stopped and (not earlier.statements or step.owner == Role.TEST):
-                    continue
-                run = session.run(_request(step, earlier), meter, room)
-                if self._ends_strays:
-                    meter.end_strays()
-                elif run.was_stopped and meter.saw_children:
-                    # An earlier cell's processes may be to blame: try again, with none outliving its cell.
-                    self._ends_strays = True
-                    if run.ending is not Ending.TIMED_OUT:
-                        raise _Restart
-                if not earlier.was_stopped:
-                    self.runs[index] = run
-                    room, seconds = room - sum(map(size_of, run.outputs)), seconds + run.seconds
-                elif run.was_stopped:
-                    earlier.statements = min(run.statements, earlier.statements - 1)
-                if run.was_stopped:
-                    raise _Restart
+            for index in range(len(self._steps)):
+                if seconds <= limits.notebook_seconds:
+                    self._run_step(index, session, meter, room)
+                    room -= sum(map(size_of, self.runs[index].outputs))
+                    seconds += self.runs[index].seconds
             if shuts_down:
                 session.run(_request(_SHUT_DOWN, CellRun()), meter, 0)
+
+    def _run_step(self, index: int, session: Session, meter: Meter, room: int) -> None:
+        """A cell that was stopped keeps that result, and runs only as far as it had got. A test does not run."""
+        step, earlier = self._steps[index], self.runs[index]
+        if earlier.was_stopped and (not earlier.statements or step.owner == Role.TEST):
+            return
+        run = session.run(_request(step, earlier), meter, room)
+        self._deal_with_strays(run, meter)
+        if not earlier.was_stopped:
+            self.runs[index] = run
+        elif run.was_stopped:
+            earlier.statements = min(run.statements, earlier.statements - 1)
+        if run.was_stopped:
+            raise _Restart
+
+    def _deal_with_strays(self, run: CellRun, meter: Meter) -> None:
+        """An earlier cell's processes may be to blame for a stop: then try again, with none outliving its cell."""
+        if self._ends_strays:
+            meter.end_strays()
+        elif run.was_stopped and meter.saw_children:
+            self._ends_strays = True
+            if run.ending is not Ending.TIMED_OUT:
+                raise _Restart
 
 
 def _request(step: Step, earlier: CellRun) -> dict[str, object]:
