@@ -49,6 +49,8 @@ def test_marking_by_keyboard_through_a_killed_server(tab, desk, root):
 
     open_answer("as in")
     expect(answer.locator("math")).to_be_visible()
+    press(tab, "r")
+    assert [tab.input_value(name) for name in ("#score", "#comment")] == ["0,5", "See me, a1."]
     desk.save("ben", desk.find("ben", "as in"), ticked=[1])
     press(tab, "a", "Enter")
     expect(status).to_contain_text(

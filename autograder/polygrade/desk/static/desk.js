@@ -32,7 +32,8 @@ function go(name) {
     } else await marking.start(name);
     place.set((current = name));
     drawTabs();
-    screen.focus();
+    screen.focus({ preventScroll: true });
+    scrollTo(0, 0);
   });
 }
 

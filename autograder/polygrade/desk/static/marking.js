@@ -7,6 +7,7 @@ const OFFERED = 5;
 let view = null; // what the server last sent
 let draft; // what the marker has entered: ticked (null until the rubric is used), score, comment
 let batch; // names this save, so that sending it twice makes one mark
+let last = null; // the answer saved before this one: its question, words and mark
 let instructor = false;
 const folded = new Set(); // the sections that the marker has closed
 
@@ -28,9 +29,33 @@ function show(next, entered = next.draft ?? next.answer?.draft) {
   batch = crypto.getRandomValues(new Uint32Array(3)).join("-");
   screen.replaceChildren(view.answer ? el("div.desk", {}, reading(), markPanel()) : finished());
   if (view.answer) drawMark();
-  screen.focus();
+  if (view.answer) highlightNewWords();
+  screen.focus({ preventScroll: true });
   scrollTo(0, 0);
   document.dispatchEvent(new CustomEvent("progressed", { detail: view }));
+}
+
+// The words of the answer on the screen, each with its place.
+function* words() {
+  for (const part of screen.querySelectorAll("#answer .cell")) {
+    const texts = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
+    while (texts.nextNode()) {
+      const node = texts.currentNode;
+      for (const found of node.data.matchAll(/[\p{L}\p{N}]+/gu)) {
+        const place = { startContainer: node, startOffset: found.index, endContainer: node, endOffset: found.index + found[0].length };
+        yield [found[0].toLowerCase(), new StaticRange(place)];
+      }
+    }
+  }
+}
+
+// In a run of like answers, shows what this one has that the last had not.
+function highlightNewWords() {
+  const all = [...words()];
+  const fresh = last?.question === view.key ? all.filter(([word]) => !last.words.has(word)) : all;
+  const alike = fresh.length < all.length / 2;
+  CSS.highlights?.set("new", new Highlight(...(alike ? fresh.map(([, range]) => range) : [])));
+  if (alike && fresh.length && CSS.highlights) screen.querySelector("#answer .eyebrow").append(el("mark", {}, "not in your last one"));
 }
 
 function section(name, title, ...content) {
@@ -72,16 +97,17 @@ function markPanel() {
   return el("aside", { "aria-label": "The mark" },
     el("div.items", {}, view.items.map(item)),
     view.guidance && sanitised("div.prose.muted", view.guidance),
-    el("div.row", {}, button("Full marks", giveAll, "a"), button("No credit", giveNone, "0"), button("Edit rubric", changeRubric, "e")),
+    el("div.row", {}, button("Full marks", giveAll, "a"), button("No credit", giveNone, "0"),
+      last?.question === view.key && button("As the last", repeat, "r"), button("Edit rubric", changeRubric, "e")),
     el("label.score", {}, "Score", el("kbd", {}, "p"), score, `of ${points(view.maximum)}`),
     el("label", { htmlFor: "comment" }, "Comment for the student", el("kbd", {}, "c")),
     commentBox(),
-    el("div", { id: "remarks" }),
     el("div.row", {}, button("Save and go on", save, "Enter", ".primary"), button("Skip", skip, "s"), button("Undo", undo, "u"),
-      !instructor && button("Pass to the instructor", passOn, "i")),
+      !instructor && button("Pass on", passOn, "i")),
     el("div.row.quiet", {}, button("Notebook", notebook, "n"), button("Who", who, "w"), button("History", history, "h"),
       button("All answers", list, "l"), button("Keys", help, "?")),
-    progress());
+    progress(),
+    el("div", { id: "remarks" })); // last, so that no button moves as it grows
 }
 
 function progress() {
@@ -131,6 +157,12 @@ function giveAll() {
 
 const giveNone = () => (view.items.length ? enter([]) : enter(null, "0"));
 
+function repeat() {
+  if (last?.question !== view.key) return;
+  document.getElementById("comment").value = draft.comment = last.mark.comment;
+  enter(last.mark.ticked, last.mark.score);
+}
+
 // Earlier comments are offered as the marker types. The arrows choose one, and Enter saves it.
 function commentBox() {
   const offers = el("ul.offers", { id: "offers", role: "listbox", "aria-label": "Earlier comments" });
@@ -171,7 +203,9 @@ async function send(mark, done) {
   const { key, rubric, answer } = view;
   try {
     say("Saving…");
-    show(await call("save", { question: key, slots: answer.slots, version: answer.version, rubric, batch, mark }));
+    const next = await call("save", { question: key, slots: answer.slots, version: answer.version, rubric, batch, mark });
+    if (mark === draft) last = { question: key, words: new Set([...words()].map(([word]) => word)), mark };
+    show(next);
     say(`${done}${answer.slots.length > 1 ? `, for ${answer.slots.length} students` : ""}. u undoes it.`, "good");
   } catch (error) {
     if (error.status === 409) {
@@ -251,6 +285,7 @@ const ALWAYS = { u: [undo, "Undo your last save"], e: [changeRubric, "Edit the r
 const WITH_AN_ANSWER = {
   a: [giveAll, "Full marks. A number then takes that item off"],
   0: [giveNone, "No credit"],
+  r: [repeat, "The same items, score and comment as your last answer"],
   p: [() => document.getElementById("score").select(), "Type a score"],
   c: [() => document.getElementById("comment").focus(), "Comment. ↓ takes an earlier one, Shift+Enter starts a line, Esc leaves"],
   Enter: [save, "Save, and go to the next answer"],
