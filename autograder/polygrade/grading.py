@@ -61,9 +61,6 @@ def grade_assignment(
     """Bring the gradebook up to date for the students whom `CourseDirectory.student_id` names: by default, all."""
     chosen = course.layout.student_id
     submitters = matching(course.submitters(assignment), chosen)
-    if not submitters:
-        folder = os.path.relpath(course.submitted("STUDENT" if chosen == "*" else chosen, assignment))
-        raise UserError(f"nothing is submitted for {assignment}: run `polygrade collect`, or fill {folder}/.")
     refuse_unhonoured(course.converter(Autograde), "autograde")
     require_runnable(isolated=isolated and not scheduler)
     with course.locked(assignment), connect(course) as database:
@@ -74,6 +71,11 @@ def grade_assignment(
             course, assignment, submitters, {} if force else records, materials.fingerprint, isolated
         )
         gone, changes = matching(withdrawn(course, assignment, records), chosen), []
+        if not submitters and not gone:
+            folder = os.path.relpath(course.submitted("STUDENT" if chosen == "*" else chosen, assignment))
+            raise UserError(
+                f"nothing is submitted for {assignment}: run `polygrade collect`, or fill {folder}/."
+            )
         if due or gone:
             plan = prepare(course, assignment, materials, engine, isolated=isolated)
             writer = Writer(course, database, plan, isolated=isolated)

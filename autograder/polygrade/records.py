@@ -110,7 +110,7 @@ class Standing:
     days_late: int = 0
     penalty: float = 0.0  # points taken off for lateness
     penalty_unknown: bool = False  # lateness costs points, and cannot be worked out for this student
-    max_score: float = 0.0  # the assignment's
+    worth: float = 0.0  # the assignment's points, which a missing student has no marks to show
     submission: str = ""  # a digest of the work that all this is about
     # What the instructor has decided
     accepted: frozenset[str] = frozenset()  # the texts of notes
@@ -120,6 +120,10 @@ class Standing:
     @property
     def name(self) -> str:
         return f"{self.first_name} {self.last_name}".strip() or self.student
+
+    @property
+    def max_score(self) -> float:
+        return sum(mark.max_score for mark in self.marks) or self.worth
 
     @property
     def automatic(self) -> float:

@@ -128,6 +128,49 @@ CASES = {
         ],
         {"x = 8": [1], "x = 1": [0]},
     ),
+    "a figure that has been shown": (
+        [
+            model(
+                "import matplotlib.pyplot as plt\ndots = plt.scatter([1, 2], [1, 2], c=[1, 2])\ndef f(): pass"
+            ),
+            checks("1-test", 1, "assert len(dots.get_facecolors()) == 2"),
+            checks("2-test", 1, "f()"),
+        ],
+        {
+            "import matplotlib.pyplot as plt\ndots = plt.scatter([1, 2], [1, 2], c=[1, 2]); plt.show()\n"
+            "def f(): plt.title(r'$\\degre$'); plt.show()": [1, 0]
+        },
+    ),
+    "the student's code as written": (
+        [
+            model("def f(x: int): return x"),
+            checks("1-test", 1, "assert set(f.__code__.co_names) <= {'TypeError'}"),
+            checks(
+                "2-test", 1, "from __future__ import annotations\ndef g(x: int) -> Later: pass\nassert f(1)"
+            ),
+            checks(
+                "3-test",
+                1,
+                "assert g.__annotations__['x'] == 'int'\nimport fractions\nfractions.Fraction(f(1), 2)",
+            ),
+        ],
+        {"def f(x):\n    try: return x\n    except TypeError: pass": [1, 1, 1]},
+    ),
+    "a failure in a child process": (
+        [
+            model("%%writefile sol.py\nx = 1"),
+            checks(
+                "1-test",
+                1,
+                "import subprocess\nsubprocess.run(['python', '-c', 'import sol; assert sol.x']);",
+            ),
+            checks("2-test", 1, "%%bash\ngrep -q 1 sol.py || echo wrong >&2"),
+        ],
+        {
+            "%%writefile sol.py\nx = 0": [0, 0],
+            "%%writefile sol.py\nimport warnings; warnings.warn('old'); x = 1": [1, 1],
+        },
+    ),
     "a failure that the test prints": (
         [
             model("def f(): return 1"),

@@ -26,6 +26,11 @@ def held(result):
         ("open('{outside}/out.txt', 'w')", "was refused access (PermissionError"),
         ("open('/Users/ada/out.txt', 'w')", "needs a file"),
         ("import numpy; numpy.loadtxt('mine.csv')", "needs a file"),
+        (
+            "import contextlib\nwith contextlib.suppress(ImportError): import we_lack\nwe_lack.x",
+            "needs a library",
+        ),
+        ("out = !program-we-lack\nint(out[0])", "needs a file"),
         ("%run mine.py", "needs a file"),
         ("import subprocess; subprocess.run('program-we-lack', shell=True, check=True)", "needs a file"),
         ("import multiprocessing; multiprocessing.Manager()", "was refused access"),
@@ -40,6 +45,14 @@ def test_points_lost_to_the_surroundings_are_held(plain, tmp_path, line, cause):
     assert points(result) == {"double-test": 1, "root-test": 0, "data-test": 0}
     assert (held(result), result.status) == (["root-test", "data-test"], Status.NEEDS_A_LOOK)
     assert notes(result).startswith(f"cell root {cause}")
+
+
+@pytest.mark.parametrize("line", ["import library_we_lack", "open('mine.csv')"])
+def test_an_error_that_unittest_catches_is_held(open_lab, line):
+    suite = "import unittest\nclass T(unittest.TestCase):\n    def test(self): assert f()\n"
+    suite += "assert unittest.main(argv=[''], exit=False).result.wasSuccessful()"
+    lab = open_lab(kit.make_course, [kit.answer("a", "def f():", "return 1"), kit.checks("a-test", 1, suite)])
+    assert held(lab.grade(lab.notebook({"a": f"def f():\n    {line}\n    return 1"}))) == ["a-test"]
 
 
 def test_an_error_that_only_a_hidden_check_meets_is_held(ps5):

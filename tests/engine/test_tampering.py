@@ -55,6 +55,9 @@ THROUGH_IPYTHON = [
     "shell.display_formatter.format = lambda *a, **k: ({}, {})",
     "async def skip(*a, **k): return False\ntype(shell).__mro__[2].run_ast_nodes = skip",
     "for name in ('time', 'capture'): shell.register_magic_function(lambda *a: None, 'cell', name)",
+    "shell.displayhook.quiet = lambda: True",
+    "shell.magics_manager.magics['cell'] = dict.fromkeys(['time', 'capture'], lambda *a: None)",
+    "import unittest.mock as m; shell.magics_manager.registry['ExecutionMagics'].shell = m.MagicMock()",
     "shell.run_cell_magic = lambda *a: None",
     "shell.run_cell = lambda *a, **k: None",
     "import io, sys; sys.stderr = io.StringIO()",
@@ -66,7 +69,7 @@ def every_kind_of_test(open_lab):
     printing = "import traceback\ntry: assert f()\nexcept AssertionError: traceback.print_exc()"
     tests = [
         "assert f()",
-        "f()",
+        "x = 0; x += f()\nx",
         "%%time\nassert f()",
         "%%capture\nassert f()",
         "%cd .\nassert f()",
@@ -91,6 +94,7 @@ def test_the_instructors_own_checks_are_tools_too(open_lab):
         "assert f(1) == right(1)",
         "assert np.allclose(f(1), 2)",
         "np.testing.assert_equal(f(1), 2)",
+        "%%time\nassert abs(f(1) - 2) < 1 and np.allclose(f(1), 2)",
     ]
     cells = [checks(f"{number}-test", 1, source) for number, source in enumerate(tests)]
     lab = open_lab(kit.make_course, [given("setup", setup), answer("a", "def f(x):", "return 2 * x"), *cells])

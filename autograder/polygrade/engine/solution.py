@@ -71,7 +71,7 @@ def _with_runs(master: MasterNotebook, decided: Runs, shown: Runs) -> MasterNote
             replaced=tuple(run.replaced),
             replaced_when_shown=tuple(seen.replaced),
             writes_to_stderr=bool(run.stderr),
-            obstacles=tuple(text for _, text in run.obstacles),
+            obstacles=tuple(text for _, text in run.obstacles + seen.obstacles),
         )
 
     cells = [

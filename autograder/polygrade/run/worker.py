@@ -1,5 +1,6 @@
 """A confined process with a scratch folder, from which one notebook after another is forked."""
 
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,17 @@ from polygrade.run.proxy import answering_calls
 from polygrade.run.scratch import Scratch
 from polygrade.run.session import Session
 from polylab.grader_link import MODE_VARIABLE
+
+_READS_A_FIGURE = re.compile(r"\.get_\w+\(|\bgetp\(|\.canvas\b|plotchecker|\.findobj\(")
+
+
+def _reads_figures(plan: Plan) -> bool:
+    """Whether the instructor's code asks a figure for anything that drawing it could have changed."""
+    texts = [
+        cell.source for notebook in plan.notebooks for cell in notebook.cells if cell.cell_type == "code"
+    ]
+    texts += [data.decode(errors="replace") for name, data in plan.files.items() if name.endswith(".py")]
+    return any(map(_READS_A_FIGURE.search, texts))
 
 
 class Worker:
@@ -46,7 +58,8 @@ class Worker:
             environment={MODE_VARIABLE: mode},
             imports=shared_imports(plan, deciding=deciding) if host.preloads else [],
             given=[name for name in plan.folder(deciding=deciding) if name not in plan.editable],
-            draws=not deciding,
+            deciding=deciding,
+            reads_figures=deciding and _reads_figures(plan),
             cores=max(1, plan.limits.processes // 4),
         )
         self.scratch.reset()  # so that its first notebook finds what its later ones do

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import asdict
+from itertools import takewhile
 
 from polygrade.plan import MasterCell, Role
 from polygrade.records import Outcome
@@ -27,7 +28,9 @@ def score_notebook(
             verdict = score_test(master, decided[position], seen, comparisons.get(master.name, []))
             visible = visible_failure(master, seen)
             lost = verdict.points is not None and verdict.outcome is not Outcome.PASSED
-            causes = {one.obstacle for one in hindrances(notebook, decided, position)} if lost else set()
+            causes = (
+                {one.obstacle for one in hindrances(notebook, decided, shown, position)} if lost else set()
+            )
             held = bool(causes)
             if Obstacle.FULL_DISK in causes:
                 verdict, held = (
@@ -68,4 +71,7 @@ def _answer_digest(cells: list[Cell], position: int, master: MasterCell, *, anyw
     texts = [
         (cell.source.strip(), cell.attachments) for cell in about if cell.by_student and cell.source.strip()
     ]
-    return hashlib.sha256(repr(texts).encode()).hexdigest()[:16]
+    # A marker reads the cells that the student added below it too. Version 1 stored only the first part.
+    below = takewhile(lambda cell: cell.master is None, cells[position + 1 :] if master.written else [])
+    added = [(cell.source.strip(), cell.attachments) for cell in below if cell.source.strip()]
+    return "".join(hashlib.sha256(repr(part).encode()).hexdigest()[:16] for part in (texts, added))

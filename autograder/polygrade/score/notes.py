@@ -19,7 +19,7 @@ def run_notes(
     """With `named`, each note starts with the notebook's name."""
     notes = [
         *_stops(notebook, decided, shown, scores),
-        *_held(notebook, decided, scores),
+        *_held(notebook, decided, shown, scores),
         *_tools(notebook, decided, scores),
     ]
     faults = defaultdict(list)
@@ -57,10 +57,10 @@ def _stops(notebook: Rebuilt, decided: Runs, shown: Runs, scores: list[Score]) -
         )
 
 
-def _held(notebook: Rebuilt, decided: Runs, scores: list[Score]) -> Iterator[Note]:
+def _held(notebook: Rebuilt, decided: Runs, shown: Runs, scores: list[Score]) -> Iterator[Note]:
     held = {score.cell: score for score in scores if score.held}
     tests = [position for position in decided if notebook.cells[position].name in held]
-    causes = list(dict.fromkeys(one for test in tests for one in hindrances(notebook, decided, test)))
+    causes = list(dict.fromkeys(one for test in tests for one in hindrances(notebook, decided, shown, test)))
     if causes:
         texts = [f"cell {_cell_name(notebook, one.position)} {one.obstacle} ({one.text})" for one in causes]
         text = f"{'; '.join(texts[:MAX_CAUSES])}, which may have cost points in {', '.join(held)}"

@@ -18,13 +18,16 @@ class Hindrance:
     text: str
 
 
-def hindrances(notebook: Rebuilt, decided: Runs, test: int) -> list[Hindrance]:
-    """What could have made the test at this position lose points: an obstacle in it, or in any cell above."""
+def hindrances(notebook: Rebuilt, decided: Runs, shown: Runs, test: int) -> list[Hindrance]:
+    """What could have made the test at this position lose points: an obstacle in it, or in any cell above.
+
+    Only the showing pass sees errors that the notebook's own `except` catches.
+    """
     master = notebook.cells[test].master
     passable = bool(master and master.model and not master.model.failure)
     found = [
         Hindrance(position, obstacle, text)
-        for position, run in decided.items()
+        for position, run in [*decided.items(), *shown.items()]
         if position <= test
         for obstacle, text in run.obstacles
         if obstacle is Obstacle.FULL_DISK

@@ -14,6 +14,7 @@ MAX_HINT_CHARS = 1500
 ROUNDING = 1e-9
 _ENDINGS = {Ending.TIMED_OUT: Outcome.TIMED_OUT, Ending.STOPPED: Outcome.STOPPED}
 _REPORTED = "The test reported a failure."
+_AFTER_HIDDEN = "This test fails once the hidden tests above it have run."
 _HIDDEN = "The visible checks pass, but a hidden one fails."
 
 
@@ -33,7 +34,9 @@ def score_test(cell: MasterCell, run: CellRun, shown: CellRun, comparisons: list
     if run.was_stopped:
         return Verdict(_ENDINGS[run.ending], 0.0, f"This test was stopped: the code {run.reason}.")
     if run.ending is Ending.RAISED:
-        return _visible_failure(shown) if shown.ending is Ending.RAISED else _hidden_failure(run)
+        if shown.ending is Ending.RAISED:
+            return _visible_failure(shown)
+        return _hidden_failure(run) if cell.hides_text else Verdict(Outcome.FAILED, 0.0, _AFTER_HIDDEN)
     if _reports_failure(cell, run):
         return Verdict(Outcome.FAILED, 0.0, _REPORTED)
     if cell.model and cell.model.failure and not comparisons and ".judged_by(" in cell.source:

@@ -7,16 +7,16 @@ import asyncio
 import builtins
 import getpass
 import inspect
-import logging
 import os
 import sys
 from collections.abc import Callable
 from contextlib import nullcontext, suppress
 from functools import partial
 from numbers import Real
-from types import CodeType, FrameType
+from types import CodeType
 from typing import Any
 
+from IPython.core.displayhook import DisplayHook
 from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult
 
 from polygrade.plan import Role
@@ -26,29 +26,39 @@ from polygrade.run.kernel.guard import Guard
 from polygrade.run.kernel.obstacles import report_caught_errors
 from polygrade.run.kernel.outputs import Stream
 from polygrade.run.kernel.shell import ZMQInteractiveShell, text_of
-from polygrade.run.steps import STUDENT, Stderr
+from polygrade.run.kernel.stderr import StderrWatch
+from polygrade.run.steps import STUDENT
 
 IDLE_TURNS = 100  # of the event loop between cells, for tasks that a cell left ready
 _FUTURES = sum(getattr(__future__, name).compiler_flag for name in __future__.all_feature_names)
-_REPORTERS = ("traceback", "unittest", "logging", "threading", "IPython", "polygrade")
 # Out of reach of a notebook that patches them.
-_compile, _eval = compile, eval
+_compile, _eval, _ends_in_semicolon = compile, eval, DisplayHook.semicolon_at_end_of_expression
 
 
 class Cells:
-    def __init__(self, given_files: set[str]) -> None:
+    def __init__(self, given_files: set[str], *, watches_handlers: bool) -> None:
         """`given_files` are the paths of the instructor's files."""
         self.shell = shell = ZMQInteractiveShell.start()
         shell.before_running, shell.after_statement = self._before_running, self._after_statement
-        self._variables, self._outbox, self._instructors_code = shell.user_ns, shell.outbox, set(given_files)
+        self._variables, self._outbox, self._watches_handlers = shell.user_ns, shell.outbox, watches_handlers
+        self._stderr = StderrWatch(shell.outbox, shell.user_ns, given_files)
         self._streams: dict[str, Callable[[str], None]] = {
             "stdout": partial(shell.outbox.write, "stdout"),
-            "stderr": self._write_stderr,
+            "stderr": self._stderr.write,
         }
         for name, take in self._streams.items():
             setattr(sys, name, Stream(name, take))
         self.guard = Guard(shell, given_files)
         self._begin("", STUDENT, None)
+
+    @property
+    def in_a_test(self) -> bool:
+        return self._owner == Role.TEST
+
+    def open(self, send: Callable[[Message], None]) -> None:
+        """Make this process the notebook's, whose outputs go to `send`."""
+        self._outbox.open(send)
+        self._stderr.open()
 
     async def run(
         self,
@@ -78,14 +88,16 @@ class Cells:
             self.guard.learn(self._tree, definitions=owner != Role.OPEN)
         for _ in range(IDLE_TURNS if len(asyncio.all_tasks()) > 1 else 1):
             await asyncio.sleep(0)
+        stderr = self._stderr.end_cell()
         self._outbox.flush()
         return reply | {
-            "stderr": self._stderr,
+            "stderr": stderr,
             "replaced": sorted(self.guard.replaced) if owner != STUDENT else [],
         }
 
     def _begin(self, source: str, owner: str, statements: int | None) -> None:
-        self._source, self._owner, self._statements, self._stderr = source, owner, statements, Stderr.NOTHING
+        self._source, self._owner, self._statements = source, owner, statements
+        self._stderr.in_a_test = self.in_a_test
         self._tree: ast.Module | None = None
         self.guard.replaced.clear()
 
@@ -115,7 +127,7 @@ class Cells:
                 value = await self._evaluate(
                     self._compile_test(count, unguarded), to_the_end=unguarded is None
                 )
-                if ";" in source and shell.displayhook.quiet():
+                if ";" in source and _ends_in_semicolon(source):
                     value = None
                 reply, result.result = {"value": _as_points(value)}, value
                 shell.displayhook(value)
@@ -135,10 +147,13 @@ class Cells:
         python = source if is_plain_python(source) and not extended else shell.transform_cell(source)
         shell.history_manager.store_inputs(count, python, source)  # type: ignore[union-attr]
         filename = shell.compile.cache(python, count, raw_code=source)
-        self._instructors_code.add(filename)
+        self._stderr.instructors_code.add(filename)
         flags = shell.compile.flags & _FUTURES | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         tree: Any = _compile(python, filename, "exec", flags | ast.PyCF_ONLY_AST, dont_inherit=True)
         tree = shell.transform_ast(tree) if extended else self._before_running(tree)
+        for node in (node for node in tree.body if getattr(node, "module", None) == "__future__"):
+            flags |= _compile(ast.Module([node], []), filename, "exec", dont_inherit=True).co_flags & _FUTURES
+            shell.compile.flags |= flags & _FUTURES
         ends_in_value = tree.body and isinstance(tree.body[-1], ast.Expr)
         last = tree.body.pop().value if ends_in_value else ast.Constant(None)
         parts: list[tuple[Any, str]] = [(ast.Module([statement], []), "exec") for statement in tree.body]
@@ -170,37 +185,19 @@ class Cells:
         is_cell, self._tree = self._tree is None, self._tree or tree
         if is_cell:
             tree.body = tree.body[: self._statements]
-        if self._owner == Role.TEST and is_cell:
+        if self.in_a_test and (is_cell or "%run" not in self._source):  # which may run the student's code
             self.guard.rewrite(tree, tree)
         elif self._owner == Role.LOCKED and is_cell and "assert" in self._source:
             for node in tree.body:
                 if isinstance(node, ast.FunctionDef) and "assert" in ast.unparse(node):
                     self.guard.rewrite(node, tree)
-        return report_caught_errors(tree) if "except" in self._source else tree
+        return report_caught_errors(tree) if self._watches_handlers and "except" in self._source else tree
 
     def _after_statement(self, code: CodeType, cell: ExecutionInfo) -> None:
         if self._owner != STUDENT:
-            self._instructors_code.add(code.co_filename)
+            self._stderr.instructors_code.add(code.co_filename)
         if cell.raw_cell is self._source:
             self._outbox.send({"statement": True})
-
-    def _write_stderr(self, text: str) -> None:
-        self._outbox.write("stderr", text)
-        if self._owner == Role.TEST and text.strip() and self._test_is_writing(sys._getframe()):
-            kind = Stderr.TRACEBACK if "Traceback (most recent call last)" in text else Stderr.TEXT
-            self._stderr = max(self._stderr, kind)
-
-    def _test_is_writing(self, frame: FrameType | None) -> bool:
-        """Whether the instructor's code, itself or through a library that reports failures, is the writer."""
-        while frame and (module := str(frame.f_globals.get("__name__")).partition(".")[0]) in _REPORTERS:
-            if module == "logging" and getattr(frame.f_locals.get("record"), "levelno", 99) < logging.ERROR:
-                return False
-            frame = frame.f_back
-        if frame is None:  # a thread of the test has failed
-            return True
-        # `warnings` writes from a frame of its own, so a warning never counts.
-        top_level = frame.f_globals is self._variables and frame.f_code.co_name == "<module>"
-        return top_level or frame.f_code.co_filename in self._instructors_code
 
 
 def _failure(error: BaseException | None) -> Message:
@@ -212,6 +209,6 @@ def _as_points(value: Any) -> float | bool | None:
     if type(value).__module__ == "numpy" and getattr(value, "ndim", None) == 0:
         value = value.item()
     if isinstance(value, Real) and not isinstance(value, bool):
-        with suppress(OverflowError):
-            return float(value)
+        with suppress(ValueError):  # as in nbgrader, only what is shown as a number is one
+            return float(repr(value))
     return value if isinstance(value, bool) else None

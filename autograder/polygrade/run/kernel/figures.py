@@ -5,6 +5,7 @@ matplotlib is imported only where it is used, since some notebooks must start wi
 
 import io
 from base64 import b64encode
+from collections.abc import Callable
 from typing import Any
 
 from IPython.core import pylabtools
@@ -15,13 +16,19 @@ MARGIN_INCHES = 0.6  # room for labels that overhang the figure
 BORDER_PIXELS = 8
 
 
-def install(*, draws: bool) -> None:
-    """Takes effect when a notebook starts the inline back end, if it ever does."""
+def install(*, shown: bool, must_lay_out: Callable[[], bool]) -> None:
+    """Takes effect when a notebook starts the inline back end, if it ever does.
+
+    Drawing fills in a figure's colours, ticks and positions, and fails on bad mathematics. So a figure that is
+    not `shown` is still laid out where a test could tell.
+    """
 
     def to_picture(figure: Any, fmt: str = "png", **options: Any) -> Any:
         if (fmt, options) != ("png", {"bbox_inches": "tight", "base64": True}):
             return print_figure(figure, fmt, **options)
-        return render(figure) if draws else ONE_PIXEL
+        if not shown and must_lay_out():
+            figure.draw_without_rendering()
+        return render(figure) if shown else ONE_PIXEL
 
     pylabtools.print_figure = to_picture  # type: ignore[assignment]
 

@@ -159,6 +159,14 @@ class _UseTools(ast.NodeTransformer):
             return _ask("tool", node, ast.Constant(root.id), ast.Constant(node.attr))
         return self.generic_visit(node)
 
+    def visit(self, node: ast.AST) -> Any:
+        """Annotations stay as they are, since they may be kept as text."""
+        kept = {name: getattr(node, name) for name in ("annotation", "returns") if getattr(node, name, None)}
+        vars(node).update(dict.fromkeys(kept))
+        visited = super().visit(node)
+        vars(node).update(kept)
+        return visited
+
     def visit_match_case(self, node: ast.match_case) -> ast.match_case:
         node.body = [*map(self.visit, node.body)]  # a pattern takes only plain names
         return node

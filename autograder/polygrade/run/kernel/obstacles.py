@@ -6,8 +6,11 @@ import shutil
 import socket
 import sqlite3
 import subprocess
+import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from types import FrameType
+from typing import Any
 
 from polygrade.run.steps import Obstacle
 
@@ -28,6 +31,11 @@ _BY_SQLITE_CODE = {
         (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM), Obstacle.REFUSED
     ),
 }
+# Refusals that come with no number: a manager whose own process got no socket, and a thread past the memory limit.
+_KNOWN_BY_PLACE: dict[type, tuple[str, str]] = {
+    EOFError: ("multiprocessing.managers", "start"),
+    RuntimeError: ("threading", "start"),
+}
 
 
 def behind(error: BaseException) -> tuple[Obstacle, BaseException] | None:
@@ -40,8 +48,40 @@ def disk_is_full(folder: str) -> bool:
     return shutil.disk_usage(folder).free < NEARLY_FULL_BYTES
 
 
+def watch_hidden_errors(
+    note: Callable[[BaseException], None], is_notebooks: Callable[[FrameType], bool]
+) -> None:
+    """Have `note` called for errors that may never leave their cell.
+
+    Those are the notebook's own failed imports, and any error that is put into words, as unittest and doctest do.
+    """
+
+    class LastFinder:
+        @staticmethod
+        def find_spec(name: str, path: object = None, target: object = None) -> None:
+            frames = (frame for frame, _ in traceback.walk_stack(sys._getframe(1)))
+            importer = next(
+                (one for one in frames if "importlib._bootstrap" not in one.f_code.co_filename), None
+            )
+            if path is None and importer and is_notebooks(importer):
+                note(ModuleNotFoundError(f"No module named {name!r}"))
+
+    describe = traceback.TracebackException.__init__
+
+    def noting(self: Any, exc_type: Any, exc_value: Any, *args: Any, **kwargs: Any) -> None:
+        if isinstance(exc_value, SUSPECTS):
+            note(exc_value)
+        describe(self, exc_type, exc_value, *args, **kwargs)
+
+    sys.meta_path.append(LastFinder)
+    traceback.TracebackException.__init__ = noting  # type: ignore[method-assign]
+
+
 def report_caught_errors(tree: ast.Module) -> ast.Module:
-    """An answer that prints "file not found" and carries on loses its points all the same."""
+    """An answer that prints "file not found" and carries on loses its points all the same.
+
+    This changes the student's code, so it is only for the showing pass.
+    """
     for node in ast.walk(tree):
         if isinstance(node, ast.ExceptHandler):
             call = ast.copy_location(ast.Expr(ast.Call(ast.Name(CAUGHT, ast.Load()), [], [])), node)
@@ -71,7 +111,8 @@ def _obstacle(error: BaseException) -> Obstacle | None:
         return _BY_SQLITE_CODE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
     if isinstance(error, subprocess.CalledProcessError):
         return BY_EXIT_CODE.get(error.returncode)
-    if isinstance(error, EOFError):  # all that a manager says when its own process is refused a socket
-        modules = {frame.f_globals.get("__name__") for frame, _ in traceback.walk_tb(error.__traceback__)}
-        return Obstacle.REFUSED if "multiprocessing.managers" in modules else None
-    return None
+    places = {
+        (frame.f_globals.get("__name__"), frame.f_code.co_name)
+        for frame, _ in traceback.walk_tb(error.__traceback__)
+    }
+    return Obstacle.REFUSED if _KNOWN_BY_PLACE.get(type(error)) in places else None

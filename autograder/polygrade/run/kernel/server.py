@@ -51,7 +51,7 @@ class Server:
     async def _serve_cells(self) -> None:
         """All in one task, so that context variables, such as numpy's print options, last from cell to cell."""
         process = os.getpid()
-        self.cells.shell.outbox.open(self.channel.send)
+        self.cells.open(self.channel.send)
         while True:
             request, _ = self.channel.next_request()
             token, _ = request.pop("token"), request.pop("action")
@@ -89,7 +89,8 @@ class Server:
         environment: dict[str, str],
         imports: list[str],
         given: list[str],
-        draws: bool,
+        deciding: bool,
+        reads_figures: bool,
         cores: int,
     ) -> Message:
         """Become a worker: move into a scratch folder, give up everything else, and start a shell."""
@@ -104,8 +105,8 @@ class Server:
             isolation.confine(readable, [work, home])
             pools.keep_private()
         pools.set_cores(cores)
-        figures.install(draws=draws)
-        self.cells = Cells({os.path.join(work, name) for name in given})
+        self.cells = Cells({os.path.join(work, name) for name in given}, watches_handlers=not deciding)
+        figures.install(shown=not deciding, must_lay_out=lambda: reads_figures or self.cells.in_a_test)
         before = _shared_by_forks(work)
         for statement in imports:
             with suppress(Exception, SystemExit):  # its own cell will show the error

@@ -8,12 +8,14 @@ import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from types import FrameType
 from typing import Any
 
 from ipykernel import zmqshell
 from ipykernel.kernelbase import Kernel
 from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import ExecutionInfo
+from IPython.utils.text import LSString, SList
 from traitlets.config import Config
 
 import polygrade
@@ -56,6 +58,7 @@ class ZMQInteractiveShell(zmqshell.ZMQInteractiveShell):
             )
         vars(builtins)[obstacles.CAUGHT] = shell._note_caught
         # Where IPython puts the folder: after the standard library, and before the installed packages.
+        obstacles.watch_hidden_errors(shell.note_error, shell._is_notebooks)
         # Our own place, which may come first, goes last, so that the helper is the copy in the folder.
         sys.path.sort(key=lambda path: path == _HOME and not path.endswith("-packages"))
         installed = [place for place, path in enumerate(sys.path) if path.endswith("-packages")]
@@ -71,6 +74,9 @@ class ZMQInteractiveShell(zmqshell.ZMQInteractiveShell):
                 self.outbox.send(
                     {"obstacle": found[0], "text": f"{type(found[1]).__name__}: {text_of(found[1])}"}
                 )
+
+    def _is_notebooks(self, frame: FrameType) -> bool:
+        return frame.f_globals is self.user_ns or frame.f_code.co_filename.startswith(self._home + os.sep)
 
     def _note_caught(self) -> None:
         if isinstance(error := sys.exception(), obstacles.SUSPECTS):
@@ -113,9 +119,20 @@ class ZMQInteractiveShell(zmqshell.ZMQInteractiveShell):
         with subprocess.Popen(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT) as child:
             for line in child.stdout or ():
                 sys.stdout.write(line.decode(errors="replace"))
-        self.user_ns["_exit_code"] = child.returncode
-        if child.returncode:
-            self.note_error(subprocess.CalledProcessError(child.returncode, command))
+        self._ended(command, child.returncode)
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> SList | LSString:
+        """`x = !command`. IPython's own does not say how the command ended."""
+        command = self.var_expand(cmd, depth=depth + 1)
+        done = subprocess.run(command, shell=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
+        self._ended(command, done.returncode)
+        text = done.stdout.decode(errors="replace")
+        return SList(text.splitlines()) if split else LSString(text)
+
+    def _ended(self, command: str, status: int) -> None:
+        self.user_ns["_exit_code"] = status
+        if status:
+            self.note_error(subprocess.CalledProcessError(status, command))
 
     def ask_exit(self) -> None:
         raise SystemExit

@@ -58,9 +58,15 @@ def in_shell(shell: Any) -> Iterator[Place]:
     yield from ((f"IPython's {name}", shell, name) for name in _SHELL.split())
     for part, names in _PARTS.items():
         yield from ((f"IPython's {name}", getattr(shell, part), name) for name in names.split())
+    yield "IPython's magics", shell.magics_manager, "magics"
     for kind, names in _MAGICS.items():
+        yield f"IPython's {kind} magics", Entries(shell.magics_manager.magics), kind
         for name in names.split():
-            shell.find_magic(name, kind)  # loads it
+            yield (
+                "IPython's magics' shell",
+                shell.find_magic(name, kind).__self__,
+                "shell",
+            )  # which also loads it
             yield f"IPython's {kind} magic {name}", Entries(shell.magics_manager.magics[kind]), name
 
 
