@@ -263,3 +263,14 @@ def test_a_config_that_names_the_hooks_without_importing_them_still_works(course
     assert "70707" not in (course / "feedback/ada/hw/hw.html").read_text()
     assert json.loads((course / "autograded/ada/hw/hw.ipynb").read_text())["metadata"]["polygrade"]
     polygrade(course, "feedback", "hw")  # in place of nbgrader's pages
+
+
+@pytest.mark.parametrize(
+    ("folder", "advice"), [("submitted", "have left submitted/"), ("source/hw", "no master")]
+)
+def test_nbgraders_export_refuses_what_it_cannot_check(course, folder, advice):
+    configure(course, kit.SERVES_NBGRADER)
+    shutil.rmtree(course / folder)
+    assert (
+        advice in kit.nbgrader(course, "export", fails=True).stderr and not (course / "grades.csv").exists()
+    )

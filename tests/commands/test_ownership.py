@@ -8,6 +8,7 @@ import pytest
 
 import kit
 from kit import polygrade, refusal
+from polygrade.course.data_files import named_in
 
 
 def files_in(folder):
@@ -135,3 +136,33 @@ def test_hidden_data_is_there_only_for_the_deciding_pass(tmp_path):
         assert not [path for path, text in files_in(tmp_path / folder).items() if b"70707" in text]
     (tmp_path / "data/labels.csv").write_text("5")
     assert "polygrade grade hw" in refusal(tmp_path, "export", "hw")
+
+
+def test_notebooks_made_from_a_release_by_hand_are_kept(course):
+    notebook = json.loads(kit.released(course))
+    notebook["cells"].append(kit.cell("Hints.", kind="markdown"))
+    mine = [course / name for name in ("release/hw/hints.ipynb", "solutions/hw/walkthrough.ipynb")]
+    for path in mine:
+        path.write_text(json.dumps(notebook))
+    polygrade(course, "release")
+    assert all("Hints." in path.read_text() for path in mine)
+    (course / "release/hw/hw.ipynb").write_text(json.dumps(notebook))
+    kit.write_master(course, kit.homework())
+    assert "release/hw/hw.ipynb: polygrade did not write this" in refusal(course, "release")
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("open('points.csv'), open('train/labels.csv')", []),
+        ("'data/points.csv' 'hidden/labels.csv'", ["points.csv", "hidden/labels.csv"]),
+        ("Path('data') / 'hidden' / 'labels.csv'", ["hidden/labels.csv"]),
+        ("f'{DATA}/x.csv' and old_x.csv.", ["x.csv"]),
+        ("x.csv.gz, data/a/x.csv", ["a/x.csv"]),
+    ],
+)
+def test_a_name_means_one_file(text, named):
+    assert (
+        named_in(text, ["points.csv", "hidden/labels.csv", "x.csv", "a/x.csv"], beside=["points.csv"])
+        == named
+    )

@@ -199,6 +199,7 @@ def test_records_of_version_1_are_read_and_keep_their_marks(course, capsys):
         for student, text in database.execute("select student, record from polygrade_result").fetchall():
             record = {key: json.loads(text)[key] for key in ("submission", "scores", "answers")}
             record |= {"plan": "of 0.1.0", "notes": [["repaired", "graded hw (1).ipynb as hw.ipynb"]]}
+            record["answers"] = {key: digest[:16] for key, digest in record["answers"].items()}
             update = "update polygrade_result set version = 1, record = ? where student = ?"
             database.execute(update, [json.dumps(record), student])
     (ada, _), stale = read_with_staleness(Course.open(course), "hw", "*")

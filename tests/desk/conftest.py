@@ -19,8 +19,9 @@ Why has $-1$ no real square root?
   - If missed: Think about the sign of a square.
 - 1 (b): gives an example.
 
-Be kind.
+- 1-2 sentences are enough.
 === END MARK SCHEME ==="""
+HIDDEN = "### BEGIN HIDDEN TESTS\nassert plot != 70707\n### END HIDDEN TESTS"
 ANSWERS = {
     "ada": "Squares are never negative, as in $(-2)^2 = 4$.",
     "bo": "No idea.",
@@ -37,7 +38,11 @@ def graded_class(tmp_path_factory):
     cells[10].source = SCHEME
     cells.append(
         kit.cell(
-            "### BEGIN SOLUTION\nplot = 1\n### END SOLUTION", "draw", grade=True, solution=True, points=1
+            "### BEGIN SOLUTION\nplot = 1\n### END SOLUTION\n" + HIDDEN,
+            "draw",
+            grade=True,
+            solution=True,
+            points=1,
         )
     )
     cells.append(kit.cell("Add a cell of your own.", "task", "markdown", task=True, locked=True, points=1))

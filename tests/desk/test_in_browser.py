@@ -128,6 +128,11 @@ def test_formgrader_confirms_erases_and_misreads_nothing(tab, jupyter, desk, roo
         expect(alert).to_contain_text("someone has changed it")
     assert stored("di") == (1, False)
 
+    desk.save("ann", desk.find("ann", "onerror"), ticked=[])
+    visit("ed")
+    enter("1")
+    assert desk.find("ann", "onerror")["answer"]["draft"]["comment"] == ""  # the remark is still the rubric's
+
     visit("ada")
     enter("0,5")
     enter("Good.", tab.locator("#why-comment"))

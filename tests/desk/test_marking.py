@@ -56,6 +56,7 @@ def test_identical_answers_are_marked_once_and_similar_ones_follow(desk, root):
 def test_coded_answers_and_tasks_are_served_with_their_outputs(desk):
     drawn = desk.call("ann", "next", question="hw/draw")
     assert drawn["left"] == 1 and "<img" in drawn["answer"]["cells"][0]["outputs"][0]
+    assert "plot" in drawn["model"] and "70707" not in json.dumps(drawn)
     task = desk.find("ann", "my own", "hw/task")
     assert task["left"] == 6 and "my own" in task["answer"]["cells"][0]["outputs"][0]
     assert desk.save("ann", task, score="0,5", comment="Short.")["left"] == 5
@@ -106,8 +107,9 @@ def test_a_save_against_what_has_since_changed_is_refused(desk, root):
     mine, theirs = (desk.find(who, "imaginary") for who in ("ann", "ben"))
     desk.save("ben", theirs, score="1.5", batch="once")
     desk.save("ben", theirs, score="1.5", batch="once")  # as when the reply was lost
-    with pytest.raises(Refused, match="409.*changed since you opened it, by ben"):
-        desk.save("ann", mine, score="3")
+    for who, view in (("ann", mine), ("ben", theirs)):
+        with pytest.raises(Refused, match="409.*changed since you opened it, by ben"):
+            desk.save(who, view, score="3", batch="once")
     old = desk.find("ann", "as in")
     resubmit(root, "ada", why="Something else.")
     resubmit(root, "flo", why="Second thoughts.")
@@ -124,6 +126,33 @@ def test_a_save_against_what_has_since_changed_is_refused(desk, root):
     ):
         with pytest.raises(Refused, match=f"400.*{cause}"):
             desk.save("ann", flagged, **mark)
+
+
+def test_a_mark_is_for_all_that_its_marker_was_shown(desk, root):
+    def hand_in(student, why, far):
+        after = {"why": "root(4)  # " + (far if why else ""), "closing": f"# {far}", "task": "# Done."}
+        kit.submit(
+            root, student, kit.filled(kit.released(root), kit.RIGHT | ({"why": why} if why else {}), after)
+        )
+
+    for student, why, far in (
+        ("gus", "", "Squares."),
+        ("hal", "", "Bananas."),
+        ("ivy", "See below.", "Right."),
+    ):
+        hand_in(student, why, far)
+    kit.polygrade(root, "grade", "hw")
+    for question in (WHY, "hw/task"):
+        assert [one["count"] for one in desk.call("ann", "answers", question=question)["answers"]].count(
+            1
+        ) >= 7
+    assert desk.find("ann", "Bananas.")["answer"]["gathered"]
+    desk.save("ann", desk.find("ann", "See below."), score="3")
+    desk.save("ann", desk.find("ann", "imaginary"), score="1")
+    desk.save("ann", desk.find("ann", "imaginary"), pass_on="Copied?")
+    hand_in("ivy", "See below.", "Wrong.")
+    kit.polygrade(root, "grade", "hw")
+    assert [kit.exported(root)[student]["why"] for student in ("ivy", "flo")] == ["", ""]
 
 
 def test_a_markers_link_gives_only_marking(desk, root):

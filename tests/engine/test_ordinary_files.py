@@ -35,6 +35,7 @@ def added_to(offset, text):
         added_to(-1, f"{WORDS}\n{{}}"),
         added_to(-5, f"{{}}\n\n{WORDS}"),
         added_to(-9, f"{{}}  # {WORDS}"),
+        added_to(-4, f"{{}}\n# As for why not: {WORDS}"),
         lambda cells, why: cells.append(cell(WORDS, kind="markdown")),
         lambda cells, why: cells.insert(0, cell(f"print({WORDS!r})")),
     ],
@@ -45,6 +46,19 @@ def test_words_anywhere_send_a_blank_written_answer_to_a_marker(plain, write):
     result = plain.grade(notebook)
     assert (points(result), result.scores[-1].points, result.blank_answers) == (FULL, None, [])
     assert result.status is Status.NEEDS_A_LOOK and WORDS in result.files["hw.ipynb"].decode()
+
+
+def test_two_answers_in_one_cell_and_an_answer_that_points_to_a_locked_cell(open_lab):
+    cells = [
+        *kit.homework()[:-1],
+        kit.given("more", "And zero?", "markdown"),
+        kit.written("zero", 1, "Has one."),
+    ]
+    lab = open_lab(kit.make_course, cells)
+    assert lab.grade(lab.notebook({"why": f"1. {WORDS}\n2. It has."})).scores[-1].points is None
+    assert lab.grade(lab.notebook({"why": WORDS})).scores[-1].points == 0
+    pointing = lab.notebook({"why": "See below.", "more": f"{WORDS}\nAnd zero?", "zero": "It has."})
+    assert WORDS in lab.grade(pointing).files["hw.ipynb"].decode()
 
 
 def test_a_document_beside_the_notebook_may_hold_the_answer(plain):

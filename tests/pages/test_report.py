@@ -49,7 +49,9 @@ def test_pass_rates_count_settled_marks_only():
 
 
 def test_a_mistake_counts_once_per_student():
-    found = [(mistake.text, mistake.students, mistake.cells) for mistake in class_summary.mistakes(CLASS)]
+    found = [
+        (mistake.text, len(mistake.students), mistake.cells) for mistake in class_summary.mistakes(CLASS)
+    ]
     assert found == [(SUMS, 2, ["a", "b"]), ("Off by one.", 1, ["b"])]
 
 

@@ -65,7 +65,7 @@ def release_assignment(course: Course, assignment: str, engine: Engine) -> Relea
             f"{master.name}.ipynb": master.released.encode() for master in plan.notebooks
         }
         executed = {f"{one.rebuilt.master.name}.ipynb": _solution_notebook(one) for one in solutions}
-        in_release, in_answers = (recogniser(course, assignment, one, zip_path) for one in (folder, answers))
+        in_release, in_answers = (recogniser(course, plan, one, zip_path) for one in (folder, answers))
         if blocking := in_the_way(course, folder, files, in_release):
             raise refusal(blocking)
         has_submissions = not converter.no_database and _register(course, plan, converter.create_assignment)

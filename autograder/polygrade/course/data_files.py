@@ -3,24 +3,30 @@
 import re
 from collections import Counter
 from collections.abc import Collection
+from pathlib import PurePosixPath
 
-_NOT_IN_A_WORD = r"(?<![\w.-])"
-# Not in another folder than data/: `train/x.csv` does not name `x.csv`.
-_AT_THE_TOP = rf"(?:(?<=\bdata/)|{_NOT_IN_A_WORD}(?<!\w/))"
+# Not within a longer name, nor after a folder: `train/x.csv` and `train_x.csv` do not name `x.csv`.
+_STARTS = r"(?<![\w.-])(?<!\w/)"
 _ENDS = r"(?![\w-]|\.\w)"
 
 
-def named_in(text: str, paths: Collection[str]) -> list[str]:
-    """Those of `paths`, given from data/, that the text has in full, or by a name that no other has."""
-    names = Counter(_name(path) for path in paths)
+def named_in(text: str, paths: Collection[str], beside: Collection[str] = ()) -> list[str]:
+    """Those of `paths`, given from data/, that the text has in full, or by an ending that no other has.
+
+    The files `beside` the notebook count as others: their names mean them.
+    """
+    counts = Counter(
+        ending for path in {*paths, *(f"./{one}" for one in beside)} for ending in _endings(path)
+    )
 
     def is_named(path: str) -> bool:
-        forms = [_AT_THE_TOP + re.escape(path)]
-        forms += [_NOT_IN_A_WORD + re.escape(_name(path))] if names[_name(path)] == 1 else []
-        return _name(path) in text and any(re.search(form + _ENDS, text) for form in forms)
+        plain = [one for one in _endings(path) if counts[one] == 1 or (one == path and one not in beside)]
+        forms = [rf"\bdata/{re.escape(path)}", *(_STARTS + re.escape(ending) for ending in plain)]
+        return PurePosixPath(path).name in text and any(re.search(form + _ENDS, text) for form in forms)
 
     return [path for path in paths if is_named(path)]
 
 
-def _name(path: str) -> str:
-    return path.rpartition("/")[2]
+def _endings(path: str) -> list[str]:
+    parts = path.split("/")
+    return ["/".join(parts[start:]) for start in range(len(parts))]

@@ -92,7 +92,7 @@ def make_plan(course: Course, assignment: str, materials: Materials, *, isolated
     text = "\n".join(
         [*(cell.released for one in notebooks for cell in one.cells), *_modules(materials.files)]
     )
-    public = {f"data/{name}" for name in named_in(text, _data_names(course))}
+    public = {f"data/{name}" for name in named_in(text, _data_names(course), materials.files)}
     released = {name: data for name, data in materials.data.items() if name in public}
     hidden = {name: data for name, data in materials.data.items() if name not in public}
     # data/ goes to students with the helper, which finds it. Other courses keep their files in source/.

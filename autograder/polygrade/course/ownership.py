@@ -25,6 +25,11 @@ def is_ours(course: Course, path: Path, recognise: Recogniser) -> bool:
     return _digest(path) in noted if noted else recognise(path)
 
 
+def was_written(course: Course, path: Path) -> bool:
+    """Whether there is a note that we once wrote a file here, whatever it holds now."""
+    return bool(_noted(course, path))
+
+
 @contextmanager
 def writing(course: Course, path: Path, recognise: Recogniser) -> Iterator[Path]:
     """Like `written_whole`, but refuses to take the place of someone else's file."""

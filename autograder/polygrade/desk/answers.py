@@ -5,6 +5,7 @@ import json
 import os
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Any
 
 from polygrade.course.folder import Course
@@ -32,6 +33,7 @@ class Answer:
     cells: list[Cell]
     figure: Cell | None  # the last cell above it that shows a picture
     gathered: bool  # whether the cells come from all over the notebook
+    is_task: bool
 
 
 class Answers:
@@ -81,26 +83,29 @@ class Answers:
 
 
 def find_answer(cells: list[Cell], name: str) -> Answer:
-    """Its own cell with any that the student added below. Where those are blank, all that they added anywhere."""
+    """Its own cell, with any that the student added below. If it is blank, the cells that could be the answer."""
     place = next(at for at, cell in enumerate(cells) if _labels(cell).get("grade_id") == name)
-    end = next((at for at in range(place + 1, len(cells)) if not _is_added(cells[at])), len(cells))
-    own = [cell for cell in cells[place:end] if cell["by_student"] and joined(cell["source"]).strip()]
+    is_task = bool(_labels(cells[place]).get("task"))
+    below = takewhile(lambda cell: cell["by_student"] if is_task else _is_added(cell), cells[place + 1 :])
+    own = [cells[place], *below] if cells[place]["by_student"] else list(below) if is_task else []
+    answered = [at for at, cell in enumerate(cells) if cell["by_student"] and not _is_added(cell)]
+    beside = [at for at in answered if at < place][-1:] + [at for at in answered if at > place][:1]
+    elsewhere = [cell for at, cell in enumerate(cells) if _is_added(cell) or (at in beside and not is_task)]
     start = max((at for at in range(place) if _is_marked(_labels(cells[at]))), default=-1)
     figures = [cell for cell in cells[start + 1 : place] if any(map(_is_picture, cell.get("outputs", ())))]
-    return Answer(
-        own or [cell for cell in cells if _is_added(cell)], figures[-1] if figures else None, not own
-    )
+    shown = [cell for cell in own or elsewhere if joined(cell["source"]).strip()]
+    return Answer(shown, figures[-1] if figures else None, gathered=not own, is_task=is_task)
 
 
 def _likeness(answer: Answer, student: str) -> Likeness:
     texts = [joined(cell["source"]) for cell in answer.cells]
-    # Spacing can be the meaning of code. An answer that is not here may be anywhere in the student's own files.
+    # Spacing can be the meaning of code. A task, or an answer that is not here, may be done anywhere.
     shown = [
         (text.strip() if cell["cell_type"] == "code" else " ".join(text.split()), cell.get("attachments"))
         + tuple({key: one[key] for key in one if key != "execution_count"} for one in cell.get("outputs", ()))
         for cell, text in zip(answer.cells, texts, strict=True)
     ]
-    whose = student if answer.gathered or any(map(_OWN_PICTURE.search, texts)) else ""
+    whose = student if answer.gathered or answer.is_task or any(map(_OWN_PICTURE.search, texts)) else ""
     key = hashlib.sha256(json.dumps([whose, shown], sort_keys=True).encode()).hexdigest()[:16]
     whole = " ".join(text[:5000] for text in texts)
     return Likeness(

@@ -15,7 +15,9 @@ class _Hand:
     question: str = ""
     held: Likeness | None = None
     until: float = 0.0
-    skipped: list[tuple[str, str]] = field(default_factory=list)  # questions and likeness keys, the latest last
+    skipped: list[tuple[str, str]] = field(
+        default_factory=list
+    )  # questions and likeness keys, the latest last
 
 
 class Dealer:
@@ -30,7 +32,9 @@ class Dealer:
         if skip:
             hand.skipped = [*(one for one in hand.skipped if one != (key, skip)), (key, skip)]
         last, taken = hand.held if hand.question == key else None, self.holders(key, but=marker)
-        skipped = {one: place for place, (question, one) in enumerate(hand.skipped, start=1) if question == key}
+        skipped = {
+            one: place for place, (question, one) in enumerate(hand.skipped, start=1) if question == key
+        }
         free = [
             group
             for group in sheet.groups

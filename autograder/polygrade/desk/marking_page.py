@@ -3,6 +3,8 @@
 Every piece of HTML in that data has been through the sanitiser. All else is text.
 """
 
+import hashlib
+import json
 import statistics
 from collections import defaultdict
 from dataclasses import asdict
@@ -70,7 +72,8 @@ class MarkingPage:
     def save(
         self, marker: str, question: str, slots: list[str], version: str, rubric: str, batch: str, mark: Data
     ) -> Data:
-        """`mark` has `ticked`, `score` and `comment`, or else `pass_on`. The same `batch` again changes nothing."""
+        """`mark` has `ticked`, `score` and `comment`, or `pass_on`. Sent twice in one `batch`, it is saved once."""
+        batch = hashlib.sha256(json.dumps([marker, batch, mark]).encode()).hexdigest()[:16]
         with self._book.open(question) as sheet:
             if not any(event.batch == batch for event in sheet.events):
                 group = sheet.as_seen(slots, version)

@@ -1,9 +1,9 @@
 """Reads from the masters the questions that a person marks, each with its prompt, model answer and rubric."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from nbgrader.preprocessors import ClearMarkScheme
+from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme
 
 from polygrade.authoring.leaks import without_markers
 from polygrade.course.folder import Course
@@ -31,17 +31,23 @@ class Question:
 
 
 def read_questions(course: Course, assignment: str) -> list[Question]:
-    markers = ClearMarkScheme(config=course.config)
-    begin, end = map(re.escape, (markers.begin_mark_scheme_delimeter, markers.end_mark_scheme_delimeter))
-    scheme = re.compile(rf"^[^\n]*{begin}[^\n]*\n(.*?)^[^\n]*{end}[^\n]*$", re.DOTALL | re.MULTILINE)
+    rubrics, tests = ClearMarkScheme(config=course.config), ClearHiddenTests(config=course.config)
+    scheme = _region(rubrics.begin_mark_scheme_delimeter, rubrics.end_mark_scheme_delimeter)
+    hidden = _region(tests.begin_test_delimeter, tests.end_test_delimeter)
     questions = []
     for master in (read_master(course, path) for path in course.master_paths(assignment)):
         above: list[MasterCell] = []  # the instructor's cells since the last that earns points
         for cell in master.cells:
             if cell.written:
-                questions.append(_question(master.name, cell, above, scheme))
+                without_tests = replace(cell, solution=hidden.sub("", cell.solution))
+                questions.append(_question(master.name, without_tests, above, scheme))
             above = [] if cell.points is not None or cell.role is Role.ANSWER else [*above, cell]
     return questions
+
+
+def _region(begin: str, end: str) -> re.Pattern[str]:
+    """The lines from one marker to the other, with those between them as its group."""
+    return re.compile(rf"(?ms)^[^\n]*{re.escape(begin)}[^\n]*\n(.*?)^[^\n]*{re.escape(end)}[^\n]*$")
 
 
 def _question(notebook: str, cell: MasterCell, above: list[MasterCell], scheme: re.Pattern[str]) -> Question:

@@ -11,7 +11,7 @@ from polygrade.errors import UserError
 MAX_ITEMS = 30
 MAX_TEXT_CHARS = 10_000
 _ITEM = re.compile(
-    r"[-*+] +([-+−]?\d*[.,]?\d+) *(?:points?|pts?|marks?)? *(\(\w+\))? *[:–-] *(.*)", re.IGNORECASE
+    r"[-*+] +([-+−]?\d*[.,]?\d+) *(?:points?|pts?|marks?)? *(\(\w+\))? *(?::|[–-] ) *(.*)", re.IGNORECASE
 )
 _REMARK = re.compile(r"(?:[-*+] +)?(remark|if missed): *(.*)", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)")

@@ -68,7 +68,7 @@ class Sheet:
             Group(
                 likenesses[key],
                 slots,
-                state.waiting or state.passed_on is not None or not self._fits(state.score or 0),
+                state.waiting or not self._fits(state.score or 0),
             )
             for (key, state), slots in alike.items()
         ]
@@ -117,7 +117,7 @@ class Sheet:
         self._write(Action.MARKED, state.author, batch, [(slot, state) for slot in group.slots])
 
     def pass_on(self, group: Group, note: str, author: str, batch: str) -> None:
-        state = replace(group.state, passed_on=f"{author}: {note}" if note else author)
+        state = replace(group.state, waiting=True, passed_on=f"{author}: {note}" if note else author)
         self._write(Action.PASSED_ON, author, batch, [(slot, state) for slot in group.slots])
 
     def undo(self, author: str) -> tuple[str, MarkState]:

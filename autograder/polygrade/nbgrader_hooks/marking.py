@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from markupsafe import Markup
 from nbgrader.api import MissingEntry
 
 from polygrade.store.gradebook import HISTORY, RESULTS, read_record
-from polygrade.store.history import Action, Event, add_events
+from polygrade.store.history import Action, Event, add_events, read_events
 from polygrade.store.marks import MarkState
 
 _CHANGED = "someone has changed it since this page was opened. Reload the page."
@@ -78,17 +79,17 @@ def _record(handler: Any, grade: Any, was: float | None) -> None:
     if grade.manual_score != was and connection.dialect.has_table(connection, HISTORY.name):
         user = handler.current_user
         author = f"Formgrader ({getattr(user, 'display_name', user)})"
-        states = {
-            "before": MarkState(was, was is None),
-            "after": MarkState(grade.manual_score, False, author=author),
-        }
-        question = f"{grade.notebook.name}/{grade.name}"
+        question, student = f"{grade.notebook.name}/{grade.name}", grade.student.id
+        earlier = read_events(connection, grade.assignment.name, student=student, question=question)
+        last = MarkState.read(earlier[-1].details["after"]) if earlier else MarkState()
+        # The remarks stay known as the rubric's, so that new ticks replace them.
+        after = MarkState(grade.manual_score, False, last.comment, last.remarks, author=author)
         event = Event(
             Action.MARKED,
             author,
-            grade.student.id,
+            student,
             question,
-            {name: vars(one) for name, one in states.items()},
+            {"before": asdict(replace(last, score=was)), "after": asdict(after)},
         )
         add_events(connection, grade.assignment.name, [event])
 

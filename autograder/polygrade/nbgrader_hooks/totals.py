@@ -15,6 +15,7 @@ from polygrade.folders import written_whole
 from polygrade.lms.deadlines import final_standings, store_penalties, with_deadlines
 from polygrade.lms.exporting import why_not_final
 from polygrade.records import Standing
+from polygrade.store.gradebook import open_gradebook
 from polygrade.store.standings import read_with_staleness
 from polygrade.tables import as_text
 
@@ -67,8 +68,15 @@ def choose_exporter(app: Any, theirs: Callable[[], None]) -> None:
     """Ours writes nbgrader's columns. A course's own plugin reads the gradebook, so that must be settled."""
     theirs()
     course, plugin = Course.of(app), app.plugin_inst
-    chosen = [name for name in course.assignments() if name in map(str, plugin.assignment or [name])]
-    found = {name: final_standings(course, name) if course.submitters(name) else [] for name in chosen}
+    with open_gradebook(course) as gradebook:
+        graded = {one.name: bool(one.num_submissions) for one in gradebook.assignments}
+    found = {}
+    for name in (name for name in graded if name in map(str, plugin.assignment or [name])):
+        if graded[name] and name not in course.assignments():
+            raise UserError(
+                f"{name} has scores, but no master to check them by. Put it back, or use --assignment."
+            )
+        found[name] = final_standings(course, name) if graded[name] or course.submitters(name) else []
     if type(plugin) is CsvExportPlugin:
         app.plugin_inst = _Exporter(parent=app)
         app.plugin_inst.standings = found

@@ -10,7 +10,7 @@ from polygrade.python_code import defined_names, imports
 from polygrade.records import Note, Status
 from polygrade.repair.match import Matching, as_code, is_blank, match_cells, squeezed
 from polygrade.repair.parse import StudentCell
-from polygrade.repair.stray_words import added_lines, has_words
+from polygrade.repair.stray_words import added_lines, could_answer_two, has_words
 
 
 @dataclass(frozen=True)
@@ -114,16 +114,20 @@ def _instructors(master: MasterCell, *, runs: bool = True) -> Cell:
 
 
 def _may_be_elsewhere(answer: MasterCell, cells: list[Cell], header: int) -> bool:
-    """Whether the student wrote words outside the answer cells, or anything at all next to this one."""
+    """Whether the student wrote words that belong to no other answer, or anything at all next to this one."""
     place = next(position for position, cell in enumerate(cells) if cell.master is answer)
     in_a_task = False  # what follows a task is its answer, which a marker reads anyway
     for position, cell in enumerate(cells):
         in_a_task = cell.master.is_task if cell.master else in_a_task
-        read_anyway = in_a_task or (cell.master and cell.master.role is Role.ANSWER)
-        if read_anyway or not cell.by_student or (position < header and not cell.master):
+        if in_a_task or not cell.by_student or (position < header and not cell.master):
             continue
         text = added_lines(cell.source, cell.master.released) if cell.master else cell.source
         between = cells[min(place, position) + 1 : max(place, position)]
+        if cell.master and cell.master.role is Role.ANSWER:
+            adjacent = not any(one.master and one.master.role is Role.ANSWER for one in between)
+            if adjacent and could_answer_two(cell.cell_type, text):
+                return True
+            continue
         # Given code that is left open, such as `NAME = ""`, is there to be filled in.
         could_be_it = (answer.cell_type == "code" and not cell.master) or not any(
             one.master for one in between
@@ -157,7 +161,9 @@ class _Builder:
         if self.restored:
             self._note(f"restored from the master: {', '.join(self.restored)}")
         rebuilt = Rebuilt(self.notebook, cells, self.notes)
-        if not rebuilt.unwritten:  # then what was typed into locked cells is no answer
+        if not any(
+            cell.written for cell in self.master
+        ):  # then nothing typed into a locked cell is an answer
             return replace(
                 rebuilt, cells=[cell for cell in cells if not any(cell is one for one in self.typed)]
             )
@@ -217,7 +223,7 @@ class _Builder:
             kept.append(
                 Cell("raw" if master.cell_type == "code" else "markdown", text, attachments=cell.attachments)
             )
-            self.typed += [] if master.is_task else kept[-1:]
+            self.typed.append(kept[-1])
         return kept
 
     def _answer(self, place: int, master: MasterCell) -> list[Cell]:

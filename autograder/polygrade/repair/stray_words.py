@@ -3,6 +3,7 @@
 import ast
 import re
 from collections import Counter
+from itertools import takewhile
 
 from polygrade.python_code import Definition, parse
 
@@ -27,7 +28,18 @@ def has_words(cell_type: str, text: str, *, in_quotes: bool = True) -> bool:
     tree = parse(_MAGIC.sub(r"\1pass", text))
     if tree and any(isinstance(node, Definition) for node in tree.body):
         return False  # its comments are about it
-    if tree is None or _COMMENT.search(text):
+    if _COMMENT.search(text):
         return True
+    if tree is None:  # prose, unless it is a scrap of a call
+        return "(" not in text or len(_WORD.findall(text)) >= WORDS_IN_A_SENTENCE
     quoted = (node.value for node in ast.walk(tree) if in_quotes and isinstance(node, ast.Constant))
     return any(isinstance(one, str) and len(one.split()) >= WORDS_IN_A_SENTENCE for one in quoted)
+
+
+def could_answer_two(cell_type: str, text: str) -> bool:
+    """Whether an answer has a part that may be for the next question: a second paragraph, or prose after its code."""
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if cell_type != "code":
+        return len(lines) > 1
+    closing = " ".join(takewhile(lambda line: line.startswith("#"), reversed(lines)))
+    return len(_WORD.findall(closing)) >= 2 * WORDS_IN_A_SENTENCE

@@ -123,7 +123,9 @@ class Marks:
         if (ours.score, ours.waiting, ours.comment) == (score, waiting, comment):
             return ours
         if ours.score == score:
-            return replace(ours, waiting=waiting, comment=comment)
+            return replace(
+                ours, waiting=waiting, comment=comment, passed_on=ours.passed_on if waiting else None
+            )
         return MarkState(
             score, waiting, comment, ours.remarks, author="Formgrader" if score is not None else ""
         )

@@ -105,7 +105,7 @@ def load_standings(
                 comments=comments[student],
                 submitted_at=_in_utc(submission.timestamp if submission else None),
                 due_at=_in_utc(extended_due_date(found, submission)),
-                max_score=sum(cell.max_score or 0.0 for cell in cells.values()),
+                worth=sum(cell.max_score or 0.0 for cell in cells.values()),
                 submission=record.get("submission", ""),
             )
         )

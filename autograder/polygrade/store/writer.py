@@ -150,7 +150,7 @@ class Writer:
                 known = earlier.get("answers", {}).get(_key(score))
                 # Where nbgrader graded it, or it is unreadable, only the time tells of a resubmission.
                 same_time = submission.timestamp == timestamp
-                same = known == score.answer if earlier and score.answer else same_time
+                same = score.answer.startswith(known or "?") if earlier and score.answer else same_time
                 needs = _needs_marker(
                     grade, score, same_answer=same, was_held=_key(score) in earlier.get("held", ())
                 )

@@ -84,7 +84,7 @@ function reading() {
       notices.filter(Boolean).map((text) => el("p.notice", {}, text)), cells(answer.cells)),
     view.model && section("model", ["Model answer", el("kbd", {}, "m")], sanitised("div.prose", view.model)),
     answer.figure.length > 0
-      && section("figure", ["Their figure, above the question", el("kbd", {}, "f")], answer.figure.map((html) => sanitised("div.output", html))));
+      && section("figure", [count > 1 ? "One student's figure, above the question" : "Their figure, above the question", el("kbd", {}, "f")], answer.figure.map((html) => sanitised("div.output", html))));
 }
 
 function markPanel() {
