@@ -31,7 +31,7 @@ STOPWATCH = """() => {
     addEventListener("keydown", event => { if (event.key === "Enter") pressed = performance.now(); }, true);
     document.addEventListener("progressed", () => requestAnimationFrame(() => waits.push(performance.now() - pressed)));
 }"""
-SETTLED = "!document.body.hasAttribute('aria-busy')"
+SETTLED = "body:not([aria-busy])"
 
 
 def make_class(folder: Path, size: int) -> Path:
@@ -96,7 +96,7 @@ def chromium() -> Iterator[Page]:
 def mark_one(page: Page, question: str, truth: dict[str, list[int]]) -> tuple[int, list[str]]:
     """Mark the open answer as it deserves. Returns the keys that took, and the students, if it was saved."""
     page.keyboard.press("w")  # stands in for reading the answer, and is not counted
-    page.wait_for_function(SETTLED)
+    page.wait_for_selector(SETTLED)
     students = page.locator("dialog[open] li").all_inner_texts()
     page.keyboard.press("Escape")
     if not students:
@@ -109,7 +109,7 @@ def mark_one(page: Page, question: str, truth: dict[str, list[int]]) -> tuple[in
         keys = ["0", *map(str, items)]
     for key in [*keys, "Enter"]:
         page.keyboard.press(key)
-    page.wait_for_function(SETTLED)
+    page.wait_for_selector(SETTLED)
     return len(keys) + 1, students if page.inner_text("#status").startswith("Saved") else []
 
 
