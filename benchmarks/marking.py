@@ -107,6 +107,7 @@ def mark_one(page: Page, question: str, truth: dict[str, list[int]]) -> tuple[in
     )
     if page.locator(".item input:checked").count():
         keys = ["0", *map(str, items)]
+    page.evaluate("document.getElementById('status').textContent = ''")  # of the save before
     for key in [*keys, "Enter"]:
         page.keyboard.press(key)
     page.wait_for_selector(SETTLED)
@@ -166,7 +167,7 @@ def time_formgrader(root: Path, answers: int) -> float:
 
 
 def mark_as_a_team(root: Path, truth: dict[str, list[int]], seconds: float) -> int:
-    """Eight markers during a regrade and a killed server. Returns how many marks shown as saved were lost."""
+    """Eight markers during a regrade and a killed server. Returns how many saved marks were lost or doubled."""
     question, until = "training-error", time.monotonic() + seconds
 
     def marker(link: str) -> list[str]:
@@ -197,7 +198,7 @@ def mark_as_a_team(root: Path, truth: dict[str, list[int]], seconds: float) -> i
     print(
         f"team: {len(saved)} marks shown as saved, {len(saved) - len(set(saved))} twice, {len(lost)} lost or wrong"
     )
-    return len(lost)
+    return len(lost) + len(saved) - len(set(saved))
 
 
 def main() -> None:
@@ -230,7 +231,7 @@ def main() -> None:
                 f"  {time_formgrader(copy('formgrader'), options.answers // 10) / ours:.0f} times the desk's"
             )
         if options.team_seconds and mark_as_a_team(copy("team"), truth, options.team_seconds):
-            sys.exit("marks were lost")
+            sys.exit("marks were lost, or given twice")
 
 
 if __name__ == "__main__":
