@@ -12,7 +12,6 @@ from polygrade.run.scratch import Listing, Overfull, Scratch
 from polygrade.run.steps import Ending
 
 TICK_SECONDS = 0.05
-QUICK_SECONDS = 0.01  # too short to pass a limit on files, processes or memory
 MAX_UNREAPED = 500
 WALL_CLOCK_FACTOR = 50  # the backstop, for work that hides from the clock in short-lived processes
 
@@ -71,9 +70,8 @@ class Meter:
 
     def end_cell(self) -> None:
         """Blame this cell, not a later one, for what it leaves behind."""
-        if self._wall or time.monotonic() - self._last_tick > QUICK_SECONDS:
-            self._check_space(self.members())
         self.seconds = max(self.seconds, min(time.monotonic() - self._last_tick, TICK_SECONDS))
+        self._check_space(self.members())
 
     def members(self) -> list[psutil.Process]:
         """The group's processes. They are searched for again only when the machine has started another."""

@@ -24,7 +24,7 @@ class Script:
 
     notebooks: list[list[Step]]
     files: Mapping[str, bytes]  # the student's own, and the notebooks as files
-    deciding: bool  # with hidden data and no figures; otherwise the reverse
+    deciding: bool  # with hidden data and no pictures; otherwise the reverse
 
 
 class Ending(StrEnum):
