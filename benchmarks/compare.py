@@ -51,10 +51,14 @@ def compare(name: str, options: argparse.Namespace, folder: Path) -> int:
 
     def row(label: str, seconds: float, size: int, theirs: dict | None = None) -> float:
         nonlocal differing
-        wrong = [key for key, score in (theirs or {}).items() if expected[key] != score]
+        theirs = theirs or {}
+        differ = [key for key, score in theirs.items() if expected[key] != score]
+        # The manual lists this: a blank written answer goes to a marker if the student's words are elsewhere.
+        written = {cell for (_, cell), score in theirs.items() if score is None}
+        wrong = [key for key in differ if not (key[1] in written and expected[key] is None)]
         differing += len(wrong)
         agreement = (
-            f"{len(theirs) - len(wrong)} of {len(theirs)} scores agree {wrong[:3] or ''}" if theirs else ""
+            f"{len(theirs) - len(differ)} of {len(theirs)} scores agree {differ[:3] or ''}" if theirs else ""
         )
         each = seconds / size
         print(

@@ -37,7 +37,7 @@ def has_words(cell_type: str, text: str, *, in_quotes: bool = True) -> bool:
 
 
 def could_answer_two(cell_type: str, text: str) -> bool:
-    """Whether an answer has a part that may be for the next question: a second paragraph, or prose after its code."""
+    """Whether an answer has a part that may be for the next question: a second line, or prose after its code."""
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if cell_type != "code":
         return len(lines) > 1
