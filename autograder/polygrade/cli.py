@@ -20,6 +20,7 @@ COMMANDS = {
     "feedback": "write a page for each student",
     "report": "write a page about the class",
     "export": "write the grades as CSV, plain or for an LMS",
+    "similarity": "list the pairs whose answers are unusually alike, and show why",
     "audit": "measure how many wrong answers the tests catch",
     "gradescope": "build a Gradescope autograder zip",
 }

@@ -23,6 +23,7 @@ class Located:
     notes: list[Note]
     unreadable: bool  # a notebook is absent, and something handed in could have been it
     in_doubt: set[str]  # the notebooks that are blank, beside a file that could have held the work
+    originals: dict[str, bytes]  # the file from which each of `notebooks` was rebuilt
 
 
 @dataclass(frozen=True)
@@ -89,9 +90,9 @@ def locate(plan: Plan, submission: Submission) -> Located:
         )
         unread += [Note(Status.NEEDS_A_LOOK, fault.text) for fault in faults if fault.damaged or blank][:5]
         unread = [replace(note, cause=_OTHER_FILE, waits_for=lost) for note in unread]
-    return Located(
-        notebooks, files, unread + notes + about_files, unreadable, blank if faults or unread else set()
-    )
+    originals = {name: handed_in[candidate.path] for name, (candidate, _) in chosen.items()}
+    in_doubt = blank if faults or unread else set()
+    return Located(notebooks, files, unread + notes + about_files, unreadable, in_doubt, originals)
 
 
 def _refusals(plan: Plan, submission: Submission) -> list[Note]:
