@@ -20,9 +20,10 @@ class Role(StrEnum):
 class ModelRun:
     """What the solution's run showed of one cell."""
 
-    claims: list[dict[str, Any]]  # the comparisons that the judge must be sent, with their inputs
+    claims: list[dict[str, Any]]  # the hidden cases, each with its inputs and the solution's result
     replaced: tuple[str, ...]  # tools that the solution itself has replaced by then, so that students may too
     replaced_when_shown: tuple[str, ...]  # likewise, in the showing pass
+    raised: bool
     writes_to_stderr: bool
     obstacles: tuple[str, ...]  # the texts of errors that it meets, such as a missing file's
     failure: str = ""  # why the solution does not pass this test
@@ -102,7 +103,7 @@ class Plan:
     hidden_files: dict[str, bytes]  # what only hidden text names
     executable: frozenset[str]  # among all those files
     editable: frozenset[str]  # files of which the student's version counts
-    references: dict[str, str]  # the course's own reference modules
+    references: dict[str, bytes]  # the course's reference/ folder, which is for the judge alone
     seed: int
     limits: Allowance
     isolation: Isolation
@@ -110,3 +111,7 @@ class Plan:
     def folder(self, *, deciding: bool) -> dict[str, bytes]:
         """The instructor's files among which the notebooks run."""
         return (self.hidden_files if deciding else {}) | self.shared_files | self.files
+
+    def modules(self) -> list[str]:
+        """The text of the Python files beside the masters."""
+        return [data.decode(errors="replace") for name, data in self.files.items() if name.endswith(".py")]

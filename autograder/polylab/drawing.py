@@ -1,40 +1,17 @@
-"""What is drawn on an Axes, as plain data, and what a task may require of it. Pixels are never read."""
+"""What a task may require of a chart."""
 
 from typing import Any
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection
-from matplotlib.colors import rgb_to_hsv, to_rgb, to_rgba
-from matplotlib.lines import Line2D
-from plotchecker import PlotChecker
+from matplotlib.colors import rgb_to_hsv, to_rgb
+from matplotlib.dates import date2num
 
+from polylab.charts.bars import bars_of, require_bars, require_histogram
+from polylab.charts.reading import as_label, is_blank
 from polylab.compare import Mismatch, Tolerance, agrees, compare, spelling
-from polylab.plain import to_plain
+from polylab.values.kinds import as_numbers
 
-_NOTHING = ("None", "none", "", " ", None)
-_FAINTEST_ALPHA = 0.1
-
-
-def read_axes(axis: Axes) -> dict[str, Any]:
-    checker = PlotChecker(axis)
-    scatters = [item for item in axis.collections if isinstance(item, PathCollection)]
-    legend = axis.get_legend()
-    entries = None
-    if legend is not None and legend.get_visible():
-        entries = [
-            {"label": text.get_text(), "color": _color(handle)[:3]}
-            for handle, text in zip(legend.legend_handles, legend.get_texts(), strict=False)
-        ]
-    return {
-        "series": [*map(_read_line, axis.get_lines()), *map(_read_scatter, scatters)],
-        "legend": entries,
-        "title": " ".join([axis.get_title("left"), checker.title, axis.get_title("right")]).strip(),
-        "xlabel": checker.xlabel,
-        "ylabel": checker.ylabel,
-        "xscale": axis.get_xscale(),
-        "yscale": axis.get_yscale(),
-    }
+_ANY_CASE = Tolerance(ignore_case=True)
 
 
 class Drawing:
@@ -49,12 +26,19 @@ class Drawing:
         return self.plain["returned"]
 
     @property
+    def panels(self) -> list["Drawing"]:
+        """This drawing, and those on the figure's other axes."""
+        return [self, *map(Drawing, self.plain.get("others", ()))]
+
+    @property
     def series(self) -> list[dict[str, Any]]:
         """Every line and scatter: its label, color, x, y, and whether it shows as a line or as points."""
-        if not self.plain["series"]:
-            hint = "Nothing is drawn on the axis that was passed in: draw with `axis.plot`, not `plt.plot`."
-            raise Mismatch(hint, named=True)
-        return self.plain["series"]
+        return list(self._drawn("series", "line or points"))
+
+    @property
+    def bars(self) -> list[dict[str, Any]]:
+        """Every bar, from left to right or from top to bottom: its label, value and color."""
+        return list(self._drawn("bars", "bars"))
 
     def has_line(self, label: str | None = None, **required: Any) -> "Drawing":
         """Require a visible line with this label, and optionally a `color`, `x`, `y` and `rtol`."""
@@ -64,11 +48,55 @@ class Drawing:
         """Likewise for markers, whether from `scatter` or from `plot`, in any order."""
         return self._has("points", label, **required)
 
-    def has_axis_labels(self) -> "Drawing":
-        for name in "xy":
-            if not self.plain[f"{name}label"].strip():
-                raise Mismatch(f"The {name} axis has no label.", named=True)
+    def has_bars(
+        self,
+        values: Any = None,
+        labels: Any = None,
+        *,
+        color: str | None = None,
+        horizontal: bool | None = None,
+        **tolerance: Any,
+    ) -> "Drawing":
+        """Require bars with these values and labels, in order. A dictionary, series or frame brings its labels."""
+        is_horizontal = self.bars[0]["horizontal"]
+        if horizontal is not None and is_horizontal != horizontal:
+            raise Mismatch(f"The bars should be {'horizontal' if horizontal else 'upright'}.", named=True)
+        if color and not all(_looks_like(bar["color"], color) for bar in self.bars):
+            raise Mismatch(f"The bars should be {color}.", named=True)
+        if values is not None:
+            either_way = is_horizontal and horizontal is None
+            require_bars(self.bars, bars_of(values, labels), Tolerance(**tolerance), reversible=either_way)
         return self
+
+    def has_histogram(
+        self, data: Any, bins: Any = None, *, density: bool = False, **tolerance: Any
+    ) -> "Drawing":
+        """Require a histogram of the data. `bins` is a number or a list of edges; without it, any bins will do."""
+        require_histogram(self.bars, data, bins, density, Tolerance(**tolerance))
+        return self
+
+    def has_heatmap(
+        self, values: Any = None, rows: Any = None, columns: Any = None, **tolerance: Any
+    ) -> "Drawing":
+        """Require a grid of colours for these values, with these labels beside its rows and columns."""
+        heatmap = self._drawn("heatmap", "heatmap")
+        if values is not None:
+            compare(heatmap["values"], np.asarray(values, dtype=float), Tolerance(**tolerance), "the heatmap")
+        for side, labels in {"rows": rows, "columns": columns}.items():
+            if labels is not None and not agrees(heatmap[side], [*map(as_label, labels)], _ANY_CASE):
+                raise Mismatch(
+                    f"The heatmap's {side} are not labelled rightly.", f"They are {heatmap[side]}."
+                )
+        return self
+
+    def has_title(self, containing: str = "") -> "Drawing":
+        """Require a title, on the axis or on its figure, with these words in it in any case."""
+        return self._has_words("The chart", "title", self.plain["title"], containing)
+
+    def has_axis_labels(self, x: str = "", y: str = "") -> "Drawing":
+        """Likewise for the label of each axis."""
+        self._has_words("The x axis", "label", self.plain["xlabel"], x)
+        return self._has_words("The y axis", "label", self.plain["ylabel"], y)
 
     def has_no_legend(self) -> "Drawing":
         if self.plain["legend"] is not None:
@@ -84,8 +112,27 @@ class Drawing:
             entry = entries.get(spelling(label))
             if entry is None:
                 raise Mismatch(f"The legend has no entry {label!r}.", named=True)
-            if not any(np.allclose(entry["color"], series["color"]) for series in self._labelled(label)):
+            is_line = any(spelling(item["label"]) == spelling(label) for item in self.plain["series"])
+            shown = self.plain["bars"] if self.plain["bars"] and not is_line else self._labelled(label)
+            if not any(np.allclose(entry["color"], item["color"]) for item in shown):
                 raise Mismatch(f"The legend's entry {label!r} stands beside the wrong line.", named=True)
+        return self
+
+    def _drawn(self, key: str, name: str) -> Any:
+        if is_blank(self.plain):
+            advice = (
+                " on the axis that was passed in: draw with `axis.plot`, not `plt.plot`, or pass `ax=axis`"
+            )
+            raise Mismatch(f"Nothing is drawn{advice if self.plain.get('given_axis') else ''}.", named=True)
+        if not self.plain[key]:
+            raise Mismatch(f"The chart shows no {name}.", named=True)
+        return self.plain[key]
+
+    def _has_words(self, owner: str, name: str, text: str, words: str) -> "Drawing":
+        if not text.strip():
+            raise Mismatch(f"{owner} has no {name}.", named=True)
+        if spelling(words) not in spelling(text):
+            raise Mismatch(f"{owner} has the wrong {name}.", f"It is {text!r}, which lacks {words!r}.")
         return self
 
     def _labelled(self, label: str | None) -> list[dict[str, Any]]:
@@ -105,7 +152,7 @@ class Drawing:
         color: str | None = None,
         x: Any = None,
         y: Any = None,
-        rtol: float = Tolerance.rtol,
+        **options: Any,
     ) -> "Drawing":
         name = ("line" if kind == "line" else "set of points") + (f" labelled {label!r}" if label else "")
         found = [item for item in self._labelled(label) if item[kind]]
@@ -114,14 +161,21 @@ class Drawing:
         found = [item for item in found if color is None or _looks_like(item["color"], color)]
         if not found:
             raise Mismatch(f"The {name} should be {color}.", named=True)
-        wanted = {key: to_plain(values) for key, values in (("x", x), ("y", y)) if values is not None}
+        wanted = {key: _on_axis(values) for key, values in (("x", x), ("y", y)) if values is not None}
         drawn = [{key: item[key] for key in wanted} for item in found]
         if kind == "points":
             wanted, drawn = _in_order(wanted), [_in_order(points) for points in drawn]
-        if not any(agrees(points, wanted, Tolerance(rtol)) for points in drawn):
+        tolerance = Tolerance(**options)
+        if not any(agrees(points, wanted, tolerance) for points in drawn):
             for key in wanted:
-                compare(drawn[0][key], wanted[key], Tolerance(rtol), f"The {key} data of the {name}")
+                compare(drawn[0][key], wanted[key], tolerance, f"the {key} data of the {name}")
         return self
+
+
+def _on_axis(values: Any) -> Any:
+    """Numbers as they are, and dates as matplotlib counts them."""
+    numbers = as_numbers(list(values))
+    return (date2num(list(values)) if numbers is None else numbers).astype(float)
 
 
 def _in_order(points: dict[str, list[float]]) -> dict[str, list[float]]:
@@ -139,29 +193,3 @@ def _looks_like(rgb: list[float], color: str) -> bool:
     # Red, orange and yellow lie close together on the hue circle; greens and blues spread wide.
     spread = 0.1 if 0.25 < wanted_hue < 0.7 else 0.05
     return bool(min(turn, 1 - turn) <= spread and saturation >= 0.5 and value >= 0.35)
-
-
-def _color(artist: Any) -> tuple[float, ...]:
-    if isinstance(artist, Line2D):
-        filled = artist.get_linestyle() in _NOTHING and artist.get_markerfacecolor() not in _NOTHING
-        return to_rgba(artist.get_markerfacecolor() if filled else artist.get_color(), artist.get_alpha())
-    colors = np.vstack([np.reshape(get(), (-1, 4)) for get in (artist.get_facecolor, artist.get_edgecolor)])
-    return tuple(colors[0]) if len(colors) else (0, 0, 0, 0)
-
-
-def _read_series(artist: Line2D | PathCollection, xy: Any, *, line: bool, points: bool) -> dict[str, Any]:
-    *rgb, alpha = _color(artist)
-    shows = artist.get_visible() and alpha >= _FAINTEST_ALPHA and min(rgb) < 0.95
-    x, y = np.asarray(xy, dtype=float).T
-    label = str(artist.get_label())
-    return {"label": label, "color": rgb, "x": x, "y": y, "line": shows and line, "points": shows and points}
-
-
-def _read_line(line: Line2D) -> dict[str, Any]:
-    stroked = line.get_linestyle() not in _NOTHING and line.get_linewidth() > 0
-    marked = line.get_marker() not in _NOTHING and line.get_markersize() > 0
-    return _read_series(line, line.get_xydata(), line=stroked, points=marked)
-
-
-def _read_scatter(scatter: PathCollection) -> dict[str, Any]:
-    return _read_series(scatter, scatter.get_offsets(), line=False, points=bool(np.any(scatter.get_sizes())))

@@ -1,8 +1,8 @@
 """How checks and polygrade talk: environment variables in, one kind of display output back."""
 
-import hashlib
 import json
 import os
+from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ MODE_VARIABLE = "POLYLAB_MODE"
 SEED_VARIABLE = "POLYLAB_SEED"
 RECORDING = "record"  # the solution's run: claims carry their inputs, and visible checks are sent too
 GRADING = "grade"
+SOLUTION = "solution"  # in place of a reference's name
 HINTS_FILE = "hints.json"  # written into each released copy of this package
 
 
@@ -39,11 +40,13 @@ def has_reference() -> bool:
     return find_spec("polylab.reference") is not None
 
 
-def hint_key(reference: str, right: Any) -> str:
-    """Identifies a visible check by its literal answer, which is the same on every machine."""
-    return hashlib.sha256(json.dumps([reference, right]).encode()).hexdigest()[:16]
-
-
-def released_hints(key: str) -> list[tuple[str, Any]]:
+@cache
+def released_hints() -> dict[str, Any] | None:
+    """What `polygrade release` wrote for the visible checks, or None if this is not a released copy."""
     path = Path(__file__).with_name(HINTS_FILE)
-    return json.loads(path.read_text("utf-8"))["checks"].get(key, []) if path.exists() else []
+    return dict(json.loads(path.read_text("utf-8"))) if path.exists() else None
+
+
+def example_key(reference: str, subject: str) -> str:
+    """Groups the visible cases that a known mistake must explain together."""
+    return f"{reference} {subject}"

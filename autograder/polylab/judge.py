@@ -1,32 +1,30 @@
 """Decides hidden checks. It runs outside the student's process when grading, and in the notebook for authors.
 
 A check names its criterion as "module.function". The module is `reference/<module>.py` in the course folder
-or, failing that, `polylab.reference.<module>`.
+or, failing that, `polylab.reference.<module>`. The criterion "solution" is the master's own answer.
 """
 
-import builtins
 import copy
+import hashlib
 import importlib
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from numbers import Real
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 import numpy as np
 
-from polylab.compare import Mismatch, Tolerance, agrees, compare
-from polylab.plain import as_numbers, to_plain
+from polylab.cases import WRONG_FORM, Inputs, apply_to_result, attempt, compare_results, settle
+from polylab.compare import Mismatch, Tolerance
+from polylab.diagnosis import problem_mismatch
+from polylab.grader_link import SOLUTION
+from polylab.values.plain import NotPlain, decode
 
-# Why a check has no value to show. Only these words cross from the student's process into a hint.
-PROBLEMS = {
-    "undefined": "A name that the check needs is not defined: run its cell, and check its spelling.",
-    "unanswered": "This exercise, or one that it builds on, is not answered yet.",
-    "changed": "The function changes one of its arguments in place. Work on a copy or build a new array.",
-    "unplain": "The result should consist of numbers, text, lists or arrays.",
-    "raised": "The code raised an error.",
-}
+Claim = Mapping[str, Any]
 
 
 class CriterionError(Exception):
@@ -47,129 +45,141 @@ class Criterion:
 
 
 def expected(
-    *,
-    rtol: float = Tolerance.rtol,
-    atol: float = Tolerance.atol,
-    of_largest: bool = False,
-    mistakes: Mapping[str, Callable[..., Any]] | None = None,
+    *, mistakes: Mapping[str, Callable[..., Any]] | None = None, **tolerance: Any
 ) -> Callable[[Callable[..., Any]], Criterion]:
-    """Mark a function that computes the right result from a check's inputs.
+    """Mark a function that computes the right result from a check's inputs, or a class that behaves rightly.
 
     `mistakes` maps a hint to a function of the same inputs that computes what that mistake returns.
     """
-    return lambda function: Criterion(function, Tolerance(rtol, atol, of_largest), mistakes or {})
+    return lambda function: Criterion(function, Tolerance(**tolerance), mistakes or {})
 
 
-def verdict(function: Callable[..., None]) -> Criterion:
-    """Mark a function of (result, *inputs) that raises Mismatch, for tasks with more than one right result.
+def verdict(function: Callable[..., Any]) -> Criterion:
+    """Mark a function of (result, *inputs), for tasks with more than one right result, which may have any form.
 
-    The result is plain data from the student, of any form.
+    It fails a result through `require`. It may return the share earned, from 0 to 1, or (share, reason).
     """
     return Criterion(function, is_verdict=True)
 
 
-def course_references(root: Path) -> dict[str, str]:
-    """The source of a course's own reference modules, by name."""
-    return {path.stem: path.read_text("utf-8") for path in sorted(root.glob("reference/*.py"))}
+def find_criterion(name: str, folder: Path | None) -> Criterion:
+    """The criterion of this name. `folder` holds the course's own references."""
+    module, _, function = name.rpartition(".")
+    package = "polylab.reference"
+    if folder and (folder / f"{module}.py").is_file():
+        package = f"reference_{hashlib.sha256(bytes(folder)).hexdigest()[:16]}"
+        sys.modules.setdefault(package, ModuleType(package)).__path__ = [str(folder)]
+    elif not module or not (Path(__file__).with_name("reference") / f"{module}.py").is_file():
+        raise CriterionError(f'{name!r} is neither "{SOLUTION}" nor FILE.FUNCTION, for a file in reference/')
+    try:
+        found = getattr(importlib.import_module(f"{package}.{module}"), function)
+    except Exception as error:
+        raise CriterionError(f"cannot load the reference {name!r}: {error}") from error
+    return found if isinstance(found, Criterion) else Criterion(found)
 
 
-class References:
-    """Finds criteria by name."""
+def mistaken_results(criterion: Criterion, inputs: Inputs) -> dict[str, Any]:
+    """What each known mistake gives for these inputs, encoded, by its hint. One that raises is left out."""
+    results = {}
+    for hint, mistake in criterion.mistakes.items():
+        with np.errstate(all="ignore"):
+            outcomes = attempt(mistake, inputs, may_change=True)
+        if inputs.steps or not isinstance(outcomes[0], BaseException):
+            results[hint] = settle(outcomes, inputs, ["Exception"])
+    return results
 
-    def __init__(self, sources: Mapping[str, str]) -> None:
-        self._sources = sources
-        self._modules: dict[str, ModuleType] = {}
 
-    def find(self, name: str) -> Criterion:
-        module, _, function = name.rpartition(".")
-        try:
-            if module not in self._modules:
-                self._modules[module] = self._load(module)
-            found = getattr(self._modules[module], function)
-        except Exception as error:
-            raise CriterionError(f"cannot load the reference {name!r}: {error}") from error
-        return found if isinstance(found, Criterion) else Criterion(found)
+@dataclass(frozen=True)
+class Finding:
+    """What a student's result earns in one case."""
 
-    def _load(self, name: str) -> ModuleType:
-        if name not in self._sources:
-            return importlib.import_module(f"polylab.reference.{name}")
-        module = ModuleType(name)
-        exec(compile(self._sources[name], f"reference/{name}.py", "exec", dont_inherit=True), vars(module))
-        return module
+    share: float
+    mismatch: Mismatch | None = None
+    result: Any = None
+    has_result: bool = True
 
 
 class Comparison:
-    """One criterion on one set of inputs. Its values are computed once and serve the whole class."""
+    """One hidden case, as the solution's run described it. Its values are computed once and serve the whole class."""
 
-    def __init__(self, references: References, claim: Mapping[str, Any]) -> None:
-        self.name: str = claim["reference"]
-        self.criterion = references.find(self.name)
-        self._args = [_revive(value) for value in claim["args"]]
-        self._kwargs = {key: _revive(value) for key, value in claim["kwargs"].items()}
+    def __init__(self, recorded: Claim, references: Path | None, public: str = "") -> None:
+        """`public` is the text that students have, which hints may quote."""
+        case = recorded["case"]
+        self.name: str = recorded["reference"]
+        self.subject: str = case["subject"]
+        self.label: str = case["label"]
+        self.points: float | None = case["points"]
+        self.inputs = Inputs.decoded(case["inputs"])
+        self.criterion = None if self.name == SOLUTION else find_criterion(self.name, references)
+        self.tolerance = replace(
+            self.criterion.tolerance if self.criterion else Tolerance(), **case["tolerance"]
+        )
+        self.is_chart: bool = case["is_chart"]
+        self._recorded, self._public = recorded, public
+        if self.criterion and case["has_opaque_input"]:
+            raise CriterionError(f"an input for {self.name!r} is not data, so only the solution can judge it")
 
-    def decide(self, claim: Mapping[str, Any]) -> None:
-        """Raise Mismatch unless the claim holds a right result."""
+    def decide(self, claim: Claim) -> Finding:
+        """What the result in a student's claim earns. Raises CriterionError if that cannot be told."""
         if claim.get("problem"):
-            raise problem_mismatch(claim["problem"], claim.get("error"))
-        result = claim.get("result")
-        if self.criterion.is_verdict:
-            try:
-                self._apply(self.criterion.function, result)
-            except (TypeError, ValueError, LookupError, AttributeError, ArithmeticError) as error:
-                hint = "The result does not have the form that the task describes."
-                raise Mismatch(hint, f"({type(error).__name__}: {error})") from error
-        else:
-            compare_and_name(result, self._right, self.criterion.tolerance, lambda: self.wrong_results)
-
-    @cached_property
-    def wrong_results(self) -> list[tuple[str, Any]]:
-        """Each known mistake's hint, and what that mistake returns for these inputs."""
-        return list(self._make_mistakes())
-
-    @cached_property
-    def _right(self) -> Any:
+            return Finding(0, problem_mismatch(claim["problem"], claim.get("error")), has_result=False)
         try:
-            return to_plain(self._apply(self.criterion.function))
+            result = decode(claim.get("result"))
+        except NotPlain:
+            return Finding(0, problem_mismatch("unplain"), has_result=False)
+        try:
+            if self.criterion and self.criterion.is_verdict:
+                return self._by_verdict(self.criterion, result)
+            if self.is_chart:
+                from polylab.charts.likeness import compare_charts
+
+                compare_charts(result, self.right, self.tolerance)
+            else:
+                compare_results(result, self.right, self.inputs, self.tolerance, self._public)
+        except Mismatch as mismatch:
+            return Finding(0, mismatch, result)
+        return Finding(1, None, result)
+
+    @cached_property
+    def right(self) -> Any:
+        """The expected result. A verdict has none."""
+        if self.criterion is None:
+            if "result" not in self._recorded:
+                raise CriterionError("the solution gave no result to judge by")
+            return decode(self._recorded["result"])
+        try:
+            outcomes = attempt(self.criterion.function, self.inputs, may_change=True)
+            return decode(settle(outcomes, self.inputs, self._recorded["case"]["may_raise"]))
         except Exception as error:
             raise CriterionError(f"the reference {self.name!r} failed: {error!r}") from error
 
-    def _make_mistakes(self) -> Iterator[tuple[str, Any]]:
-        for hint, mistake in self.criterion.mistakes.items():
-            try:
-                with np.errstate(all="ignore"):
-                    yield hint, to_plain(self._apply(mistake))
-            except (ValueError, TypeError, ArithmeticError, LookupError):
-                continue  # on these inputs the mistake raises, so it has no result to recognise
+    @cached_property
+    def mistakes(self) -> dict[str, Any]:
+        """What each known mistake gives in this case, by its hint."""
+        results = mistaken_results(self.criterion, self.inputs) if self.criterion else {}
+        return {hint: decode(result) for hint, result in results.items()}
 
-    def _apply(self, function: Callable[..., Any], *first: Any) -> Any:
-        return function(*first, *copy.deepcopy(self._args), **copy.deepcopy(self._kwargs))
+    def _by_verdict(self, criterion: Criterion, result: Any) -> Finding:
+        def apply(value: Any) -> Any:
+            inputs = copy.deepcopy(self.inputs)
+            return criterion.function(copy.deepcopy(value), *inputs.args, **inputs.kwargs)
 
-
-def compare_and_name(
-    result: Any, right: Any, tolerance: Tolerance, wrong_results: Callable[[], list[tuple[str, Any]]]
-) -> None:
-    """Like `compare`, but a result that a known mistake would give gets that mistake's hint."""
-    try:
-        compare(result, right, tolerance)
-    except Mismatch as mismatch:
-        for hint, wrong in wrong_results():
-            if agrees(result, wrong, tolerance):
-                raise Mismatch(hint, mismatch.detail, named=True) from None
-        raise
-
-
-def problem_mismatch(problem: Any, error: Any = None) -> Mismatch:
-    """The hint for a check that got no value. Both arguments may be forged, so neither is quoted blindly."""
-    kind = getattr(builtins, str(error), None)
-    if problem == "raised" and isinstance(kind, type) and issubclass(kind, BaseException):
-        return Mismatch(f"The code raised {kind.__name__}.")
-    return Mismatch(PROBLEMS.get(str(problem), PROBLEMS["raised"]), named=problem == "changed")
-
-
-def _revive(plain: Any) -> Any:
-    """Lists of numbers reach a reference as arrays."""
-    if isinstance(plain, dict):
-        return {key: _revive(item) for key, item in plain.items()}
-    if isinstance(plain, list):
-        return np.array(plain) if as_numbers(plain) is not None else [_revive(item) for item in plain]
-    return plain
+        try:
+            returned = apply_to_result(apply, result)
+        except Mismatch:
+            raise
+        except AssertionError as error:  # its text may hold a hidden value
+            raise Mismatch("The result does not meet the task's requirements.", f"({error})") from error
+        except WRONG_FORM as error:
+            hint = "The result does not have the form that the task describes."
+            raise Mismatch(hint, f"({type(error).__name__}: {error})") from error
+        except Exception as error:
+            raise CriterionError(f"the reference {self.name!r} failed: {error!r}") from error
+        share, reason = returned if isinstance(returned, tuple) and len(returned) == 2 else (returned, "")
+        if share is None or type(share).__name__ == "Drawing":  # whose requirements return it, to be chained
+            share = 1
+        if not isinstance(share, Real | np.bool_) or not 0 <= float(share) <= 1:
+            raise CriterionError(f"the verdict {self.name!r} returned {share!r:.80}, not a share from 0 to 1")
+        usual = "The result earns only part of the points." if share else "The result is not good enough."
+        mismatch = None if share == 1 else Mismatch(str(reason) or usual, named=bool(reason))
+        return Finding(float(share), mismatch, result)

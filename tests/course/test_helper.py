@@ -7,10 +7,10 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from matplotlib.mathtext import MathTextParser
+from polylab.equations import legend_equation
 from sklearn.linear_model import Ridge
 
 from polylab import check, format_equation, load_data, plots, print_equation, sampling
-from polylab.equations import legend_equation
 from polylab.reference import fitting
 
 

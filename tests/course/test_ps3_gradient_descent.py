@@ -3,6 +3,7 @@
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from polylab.sampling import sample_curve
 from scipy.optimize import approx_fprime
 from sklearn.linear_model import Ridge
 from sklearn.metrics import mean_squared_error
@@ -10,7 +11,6 @@ from sklearn.metrics import mean_squared_error
 from polylab import descent
 from polylab.drawing import Drawing, read_axes
 from polylab.reference import fitting, ps3
-from polylab.sampling import sample_curve
 
 
 def sample(n, variance=0.1, seed=0):

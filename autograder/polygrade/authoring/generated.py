@@ -17,7 +17,8 @@ from polygrade.plan import MasterNotebook, Plan
 from polylab.grader_link import HINTS_FILE
 
 REQUIREMENTS = "requirements.txt"
-STUDENT_REQUIREMENTS = b"ipywidgets>=8.1\njupyterlab>=4\nmatplotlib>=3.10\nnumpy>=2.0\nplotchecker>=0.2\n"
+# What release 0.1.0 wrote, without keeping a note of it.
+_FIRST_REQUIREMENTS = b"ipywidgets>=8.1\njupyterlab>=4\nmatplotlib>=3.10\nnumpy>=2.0\nplotchecker>=0.2\n"
 
 
 def recogniser(course: Course, plan: Plan, folder: Path, zip_path: Path) -> Recogniser:
@@ -31,7 +32,7 @@ def recogniser(course: Course, plan: Plan, folder: Path, zip_path: Path) -> Reco
 
     def recognise(path: Path) -> bool:
         name, data = path.relative_to(folder).as_posix(), path.read_bytes()
-        if data == zipped.get(name) or (name, data) == (REQUIREMENTS, STUDENT_REQUIREMENTS):
+        if data == zipped.get(name) or (name, data) == (REQUIREMENTS, _FIRST_REQUIREMENTS):
             return True
         if name in masters:
             # With nothing to show what it once held, only its age tells an edit of the master from one of it.

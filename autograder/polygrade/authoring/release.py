@@ -11,17 +11,18 @@ from nbgrader import api
 from nbgrader.converters import GenerateAssignment
 from sqlalchemy import select
 
-from polygrade.authoring.generated import REQUIREMENTS, STUDENT_REQUIREMENTS, recogniser, text_digest
+from polygrade.authoring.generated import REQUIREMENTS, recogniser, text_digest
 from polygrade.authoring.leaks import find_leaks, without_markers
 from polygrade.course.config import refuse_unhonoured
 from polygrade.course.folder import Course
+from polygrade.course.helper import libraries, student_requirements, used_modules
 from polygrade.course.materials import make_plan, read_materials
 from polygrade.course.ownership import in_the_way, refusal, update_folder, writing
 from polygrade.engine.local import Engine, cannot_isolate
 from polygrade.engine.solution import SolutionRun, require_passing
 from polygrade.errors import UserError
 from polygrade.folders import is_our_zip, write_zip
-from polygrade.plan import MasterNotebook, Plan
+from polygrade.plan import MasterNotebook, Plan, Role
 from polygrade.publish.student_view import student_view
 from polygrade.records import Outcome
 from polygrade.repair.rebuild import with_answers
@@ -123,10 +124,20 @@ def _faults(plan: Plan, solutions: list[SolutionRun], engine: Engine) -> Iterato
 
 
 def _companions(plan: Plan) -> dict[str, bytes]:
-    """The files beside the notebooks, with which a release works on its own."""
-    return (
-        ({REQUIREMENTS: STUDENT_REQUIREMENTS} if plan.shared_files else {}) | plan.shared_files | plan.files
-    )
+    """The files beside the notebooks, with which a release works on its own. Of the helper, only what it uses."""
+    if not plan.shared_files:
+        return plan.files
+    cells = [cell for master in plan.notebooks for cell in master.cells]
+    answers = [cell.solution for cell in cells if cell.role is Role.ANSWER and cell.cell_type == "code"]
+    code = [*(cell.released for cell in cells if cell.cell_type == "code"), *answers, *plan.modules()]
+    prose = [cell.released for cell in cells if cell.cell_type != "code"]
+    modules, imported = used_modules(plan.shared_files, "\n".join(code + prose))
+    shared = {
+        name: data
+        for name, data in plan.shared_files.items()
+        if name in modules.values() or not (name.startswith("polylab/") and name.endswith(".py"))
+    }
+    return {REQUIREMENTS: student_requirements(libraries(code, plan.files, imported))} | shared | plan.files
 
 
 def _errors(solution: SolutionRun) -> Iterator[str]:

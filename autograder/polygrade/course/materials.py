@@ -4,7 +4,6 @@ import hashlib
 import inspect
 import json
 import os
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, fields
@@ -20,12 +19,11 @@ from polygrade import __version__
 from polygrade.course.config import resolve
 from polygrade.course.data_files import named_in
 from polygrade.course.folder import Course
+from polygrade.course.helper import IMPORTS_HELPER
 from polygrade.course.master import read_master
 from polygrade.plan import Allowance, Isolation, Plan
-from polylab.judge import course_references
 
 HELPER = Path(polylab.__file__).parent
-_IMPORTS_HELPER = re.compile(r"(import|from) polylab\b")
 # Settings that change what students got, and so what they are graded against.
 _SECTIONS = "IncludeHeaderFooter InstantiateTests ClearSolutions ClearHiddenTests ClearMarkScheme LockCells"
 
@@ -36,7 +34,7 @@ class Materials:
     executable: frozenset[str]
     helper: dict[str, bytes]  # if the masters import it anywhere
     data: dict[str, bytes]  # from data/, if the masters name them anywhere
-    references: dict[str, str]
+    references: dict[str, bytes]
     fingerprint: str
 
 
@@ -63,11 +61,16 @@ def read_materials(course: Course, assignment: str) -> Materials:
     text = "\n".join([*map(_text_of, [*masters.values(), *extras.values()]), *_modules(files)])
     data = _read(course.root, (course.root / "data" / name for name in named_in(text, _data_names(course))))
     helper, references, judge = {}, {}, {}
-    if _IMPORTS_HELPER.search(text):
-        helper, references = _read(HELPER.parent, HELPER.glob("*.py")), course_references(course.root)
-        judge = _read(HELPER, HELPER.glob("reference/*.py")) | {
-            name: code.encode() for name, code in references.items()
+    if IMPORTS_HELPER.search(text):
+        judge = _read(HELPER.parent, HELPER.glob("reference/*.py"))
+        helper = {
+            name: data
+            for name, data in _read(HELPER.parent, HELPER.rglob("*.py")).items()
+            if name not in judge
         }
+        references = _read(
+            course.root / "reference", _files_in(course.root / "reference", [".*", "__pycache__"])
+        )
     executable = frozenset(name for name in files if (source / name).stat().st_mode & 0o100)
     settings = (
         __version__,
@@ -82,7 +85,8 @@ def read_materials(course: Course, assignment: str) -> Materials:
             for name, section in sections.items()
         },
     )
-    fingerprint = digest(masters, files, helper, data, judge, extras, {"settings": repr(settings).encode()})
+    extras["settings"] = repr(settings).encode()
+    fingerprint = digest(masters, files, helper, data, judge, references, extras)
     return Materials(files, executable, helper, data, references, fingerprint)
 
 
@@ -96,7 +100,7 @@ def make_plan(course: Course, assignment: str, materials: Materials, *, isolated
     released = {name: data for name, data in materials.data.items() if name in public}
     hidden = {name: data for name, data in materials.data.items() if name not in public}
     # data/ goes to students with the helper, which finds it. Other courses keep their files in source/.
-    with_helper = _IMPORTS_HELPER.search(text)
+    with_helper = IMPORTS_HELPER.search(text)
     exchange = course.config.Exchange.get("root", "/usr/local/share/nbgrader/exchange")
     database = make_url(course.layout.db_url).database or ""
     readable = tuple(str(course.root / path) for path in course.settings.readable)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from polygrade.course.materials import digest
+from polygrade.engine.references import comparisons_for
 from polygrade.engine.script import make_script
 from polygrade.errors import UserError
 from polygrade.plan import MasterNotebook, Plan
@@ -18,7 +19,6 @@ from polygrade.score.executed import executed_notebook, read_shown
 from polygrade.score.notebook import score_notebook
 from polygrade.score.notes import run_notes
 from polygrade.score.results import Result, Runs, Score
-from polylab.judge import Comparison, References
 
 
 class Grader:
@@ -26,15 +26,7 @@ class Grader:
 
     def __init__(self, plan: Plan, runner: Runner) -> None:
         self.plan, self._runner = plan, runner
-        references = References(plan.references)
-        self._comparisons = {
-            master.name: {
-                cell.name: [Comparison(references, claim) for claim in cell.model.claims]
-                for cell in master.cells
-                if cell.model
-            }
-            for master in plan.notebooks
-        }
+        self.comparisons = {master.name: comparisons_for(plan, master) for master in plan.notebooks}
         surroundings = (plan.limits, plan.isolation.enabled, plan.isolation.readable, sorted(plan.executable))
         self._shown_with = digest(plan.folder(deciding=False), {plan.version: repr(surroundings).encode()})
 
@@ -57,7 +49,7 @@ class Grader:
 
     def score(self, notebook: Rebuilt, decided: Runs, shown: Runs) -> list[Score]:
         """`shown` only words the hints, and may be empty."""
-        return score_notebook(notebook, decided, shown, self._comparisons[notebook.master.name])
+        return score_notebook(notebook, decided, shown, self.comparisons[notebook.master.name])
 
     def _run(self, notebooks: list[Rebuilt], script: Script) -> list[Runs]:
         runs = zip(notebooks, self._runner.run(script), strict=True)

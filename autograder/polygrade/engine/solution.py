@@ -1,25 +1,32 @@
 """Runs the solution, to learn whether each test can be passed, what it sends the judge, and what it replaces."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
 
 from polygrade.engine.grader import Grader
+from polygrade.engine.references import reference_folder
 from polygrade.errors import UserError
 from polygrade.plan import MasterCell, MasterNotebook, ModelRun, Plan, Role
 from polygrade.records import Outcome
 from polygrade.repair.rebuild import Rebuilt, solved
 from polygrade.run.runner import Runner
 from polygrade.run.steps import CellRun, Ending
+from polygrade.score.cases import judged_claims
 from polygrade.score.results import Runs, Score
 from polylab import grader_link
-from polylab.judge import Comparison, CriterionError, References
+from polylab.cases import Inputs
+from polylab.judge import CriterionError, find_criterion, mistaken_results
 
 MakeRunner = Callable[[Plan, str], Runner]
-HINTS_VERSION = 1
+HINTS_VERSION = 2
+_UNSTEADY = "its result differs from one run to the next: seed all that is random in it and in the test"
+_DIGEST_IS_HIDDEN = (
+    "`matches_solution` is a visible check, and needs the same result without the hidden tests"
+)
 
 
 @dataclass(frozen=True)
@@ -36,20 +43,21 @@ def complete_plan(plan: Plan, make_runner: MakeRunner) -> tuple[Plan, list[Solut
         with closing(make_runner(plan, grader_link.RECORDING)) as runner, ThreadPoolExecutor() as pool:
             grader, notebooks = Grader(plan, runner), [*map(solved, plan.notebooks)]
             passes = [pool.submit(run, notebooks, {}) for run in (grader.decide, grader.show)]
-            runs = list(zip(*(one.result() for one in passes), strict=True))
-            plan = replace(
-                plan, notebooks=[_with_runs(one, *ran) for one, ran in zip(plan.notebooks, runs, strict=True)]
-            )
+            decided, shown = (one.result() for one in passes)
+            # A solution that judges others is held to its own word, in case chance has a part in its results.
+            again = grader.decide(notebooks, {}) if _is_a_judge(decided) else decided
+            plan = replace(plan, notebooks=[*map(_with_runs, plan.notebooks, decided, shown)])
             grader = Grader(plan, runner)
         solutions = [
-            SolutionRun(notebook, decided, shown, grader.score(notebook, decided, shown))
-            for notebook, (decided, shown) in zip(map(solved, plan.notebooks), runs, strict=True)
+            SolutionRun(notebook, runs, seen, grader.score(notebook, runs, seen))
+            for notebook, runs, seen in zip(map(solved, plan.notebooks), again, shown, strict=True)
         ]
         hints = _hints(plan, solutions)
     except CriterionError as error:
         raise UserError(f"the master of {plan.assignment} is broken: {error}") from error
+    masters = [*map(_with_failures, solutions, decided)]
     shared = plan.shared_files | ({f"polylab/{grader_link.HINTS_FILE}": hints} if plan.shared_files else {})
-    return replace(plan, notebooks=[*map(_with_failures, solutions)], shared_files=shared), solutions
+    return replace(plan, notebooks=masters, shared_files=shared), solutions
 
 
 def require_passing(plan: Plan) -> None:
@@ -65,9 +73,9 @@ def require_passing(plan: Plan) -> None:
 
 def _with_runs(master: MasterNotebook, decided: Runs, shown: Runs) -> MasterNotebook:
     def model(cell: MasterCell, run: CellRun, seen: CellRun) -> ModelRun:
-        claims = [claim for claim in run.claims if "right" not in claim and cell.role is Role.TEST]
         return ModelRun(
-            claims=[{key: claim[key] for key in ("reference", "args", "kwargs")} for claim in claims],
+            claims=judged_claims(run.claims) if cell.role is Role.TEST else [],
+            raised=run.ending is not Ending.FINISHED,
             replaced=tuple(run.replaced),
             replaced_when_shown=tuple(seen.replaced),
             writes_to_stderr=bool(run.stderr),
@@ -81,14 +89,34 @@ def _with_runs(master: MasterNotebook, decided: Runs, shown: Runs) -> MasterNote
     return replace(master, cells=cells)
 
 
-def _with_failures(solution: SolutionRun) -> MasterNotebook:
+def _with_failures(solution: SolutionRun, first: Runs) -> MasterNotebook:
+    """`first` is the deciding pass that the master's cases come from."""
     master, scores = solution.rebuilt.master, {score.cell: score for score in solution.scores}
     cells = list(master.cells)
     for place, cell in enumerate(master.cells):
-        score = scores[cell.name] if cell.role is Role.TEST and place in solution.decided else None
-        if score and cell.model and score.outcome not in (Outcome.PASSED, Outcome.PARTIAL):
-            cells[place] = replace(cell, model=replace(cell.model, failure=_cause(solution, place, score)))
+        if cell.role is Role.TEST and place in solution.decided and cell.model:
+            failure = _failure(solution, place, scores[cell.name], first[place])
+            cells[place] = replace(cell, model=replace(cell.model, failure=failure))
     return replace(master, cells=cells)
+
+
+def _failure(solution: SolutionRun, place: int, score: Score, first: CellRun) -> str:
+    """Why the solution does not pass this test, or ""."""
+    run = solution.decided[place]
+    if _digests(run) != _digests(first):
+        return _UNSTEADY
+    if not set(_digests(run)) <= set(_digests(solution.shown[place])):
+        return _DIGEST_IS_HIDDEN
+    if run.ending is Ending.FINISHED and score.detail:
+        if errors := [claim["traceback"][-1] for claim in judged_claims(run.claims) if "traceback" in claim]:
+            return " ".join(f"in a hidden case, {errors[0]}".split())[:400]
+        if _own_results(run) != _own_results(first):
+            return _UNSTEADY
+    return "" if score.outcome in (Outcome.PASSED, Outcome.PARTIAL) else _cause(solution, place, score)
+
+
+def _own_results(run: CellRun) -> str:
+    return json.dumps([claim for claim in run.claims if claim.get("reference") == grader_link.SOLUTION])
 
 
 def _cause(solution: SolutionRun, place: int, score: Score) -> str:
@@ -102,14 +130,26 @@ def _cause(solution: SolutionRun, place: int, score: Score) -> str:
     return " ".join(text.split())[:400] + (where if first != place else "")
 
 
+def _claims(runs: Iterable[Runs]) -> list[dict[str, Any]]:
+    return [claim for notebook in runs for run in notebook.values() for claim in run.claims]
+
+
+def _is_a_judge(decided: list[Runs]) -> bool:
+    return any(one.get("reference") == grader_link.SOLUTION or "digest" in one for one in _claims(decided))
+
+
+def _digests(run: CellRun) -> list[str]:
+    return [claim["digest"] for claim in run.claims if "digest" in claim]
+
+
 def _hints(plan: Plan, solutions: list[SolutionRun]) -> bytes:
-    """What each known mistake returns in each visible check: results, not code, so it gives nothing away."""
-    references = References(plan.references)
-    claims = [
-        claim for one in solutions for run in one.shown.values() for claim in run.claims if "right" in claim
-    ]
-    checks: dict[str, list[tuple[str, Any]]] = {}
-    for claim in claims:
-        key = grader_link.hint_key(claim["reference"], claim["right"])
-        checks.setdefault(key, []).extend(Comparison(references, claim).wrong_results)
-    return json.dumps({"version": HINTS_VERSION, "checks": checks}).encode()
+    """For the visible checks: what each known mistake returns, and digests of the solution's results. No code."""
+    examples: dict[str, list[dict[str, Any]]] = {}
+    for claim in _claims(one.shown for one in solutions):
+        if "example" in claim:
+            criterion = find_criterion(claim["example"], reference_folder(plan))
+            mistakes = mistaken_results(criterion, Inputs.decoded(claim["inputs"]))
+            key = grader_link.example_key(claim["example"], claim["subject"])
+            examples.setdefault(key, []).append({"inputs": claim["inputs"], "mistakes": mistakes})
+    digests = sorted({digest for one in solutions for run in one.shown.values() for digest in _digests(run)})
+    return json.dumps({"version": HINTS_VERSION, "examples": examples, "digests": digests}).encode()

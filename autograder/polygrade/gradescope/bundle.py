@@ -3,14 +3,14 @@
 import pickle
 import re
 from dataclasses import replace
-from importlib.metadata import PackageNotFoundError, packages_distributions, requires, version
+from importlib.metadata import PackageNotFoundError, requires, version
 from pathlib import Path
 
 import polygrade
+from polygrade.course.helper import libraries
 from polygrade.course.materials import own_code
 from polygrade.folders import write_zip
 from polygrade.plan import Isolation, Plan
-from polygrade.python_code import imported_modules
 
 NOTEBOOK_SECONDS = 120  # a pass may be repeated, on half a core, within Gradescope's ten minutes
 _HERE = Path(__file__).parent
@@ -34,18 +34,17 @@ def write_bundle(plan: Plan, path: Path, *, memory_mb: int, visibility: str) -> 
 
 
 def _requirements(plan: Plan) -> list[str]:
-    """polygrade's own, and what the master imports, at the versions here if the image's Python can take them."""
+    """polygrade's own, and what the course's code imports, at the versions here if the image's Python can take them."""
     own = [line for line in requires("polygrade") or [] if "extra ==" not in line]
     wanted = {re.split(r"[^\w.-]", line)[0]: line for line in own}
-    providers = packages_distributions()
-    for cell in (cell for master in plan.notebooks for cell in master.cells if cell.cell_type == "code"):
-        for module in imported_modules(cell.solution):
-            wanted |= {name: name for name in providers.get(module, []) if name != "polygrade"}
+    code = [cell.solution for master in plan.notebooks for cell in master.cells if cell.cell_type == "code"]
+    code += [data.decode(errors="replace") for name, data in plan.references.items() if name.endswith(".py")]
+    wanted |= {name: name for name in libraries(code + plan.modules(), plan.files)}
     return sorted(_pinned(name, line) for name, line in wanted.items())
 
 
 def _pinned(name: str, otherwise: str) -> str:
     try:
-        return f"{name}<={version(name)}"
+        return f"{name}<={version(name).partition('+')[0]}"  # a build's tag, as in 2.11.0+cpu, is not allowed
     except PackageNotFoundError:  # needed only on Linux
         return otherwise

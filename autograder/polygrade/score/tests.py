@@ -2,16 +2,15 @@
 
 import builtins
 from dataclasses import dataclass, replace
-from typing import Any
 
 from polygrade.plan import MasterCell
 from polygrade.records import Outcome
 from polygrade.run.steps import CellRun, Ending, Stderr
-from polylab.compare import Mismatch
-from polylab.judge import PROBLEMS, Comparison
+from polygrade.score.cases import ROUNDING, judge, judged_claims
+from polylab.diagnosis import PROBLEMS
+from polylab.judge import Comparison, CriterionError
 
 MAX_HINT_CHARS = 1500
-ROUNDING = 1e-9
 _ENDINGS = {Ending.TIMED_OUT: Outcome.TIMED_OUT, Ending.STOPPED: Outcome.STOPPED}
 _REPORTED = "The test reported a failure."
 _AFTER_HIDDEN = "This test fails once the hidden tests above it have run."
@@ -41,10 +40,18 @@ def score_test(cell: MasterCell, run: CellRun, shown: CellRun, comparisons: list
         return Verdict(Outcome.FAILED, 0.0, _REPORTED)
     if cell.model and cell.model.failure and not comparisons and ".judged_by(" in cell.source:
         return Verdict(Outcome.GRADER_FAULT, None, detail="the solution's run gave the judge no inputs")
-    if mismatch := _judge(comparisons, [claim for claim in run.claims if "right" not in claim]):
-        hint = f"{_HIDDEN} {mismatch.hint}"
-        return Verdict(Outcome.FAILED, 0.0, hint, mismatch.hint if mismatch.named else "", str(mismatch))
-    return _by_last_value(run.value, cell.points or 0.0)
+    try:
+        judgement = judge(comparisons, judged_claims(run.claims), cell.points or 0.0)
+    except CriterionError as error:
+        return Verdict(Outcome.GRADER_FAULT, None, detail=str(error))
+    verdict = _by_last_value(run.value, cell.points or 0.0)
+    if judgement.share == 1 or verdict.points is None:
+        return verdict
+    points = round(verdict.points * judgement.share, 9)
+    hint = f"{_HIDDEN} {judgement.hint}"[:MAX_HINT_CHARS]
+    return Verdict(
+        Outcome.PARTIAL if points else Outcome.FAILED, points, hint, judgement.mistake, judgement.detail
+    )
 
 
 def visible_failure(cell: MasterCell, shown: CellRun) -> str | None:
@@ -77,21 +84,6 @@ def _hidden_failure(run: CellRun) -> Verdict:
     return Verdict(
         Outcome.FAILED, 0.0, f"A hidden test raised {run.error}." if named else "A hidden test failed."
     )
-
-
-def _judge(comparisons: list[Comparison], claims: list[dict[str, Any]]) -> Mismatch | None:
-    """The most telling mismatch, if there is any."""
-    if [claim.get("reference") for claim in claims] != [comparison.name for comparison in comparisons]:
-        return Mismatch("The hidden checks did not run as written.")
-    first = None
-    for comparison, claim in zip(comparisons, claims, strict=True):
-        try:
-            comparison.decide(claim)
-        except Mismatch as mismatch:
-            if mismatch.named:
-                return mismatch
-            first = first or mismatch
-    return first
 
 
 def _by_last_value(value: float | bool | None, points: float) -> Verdict:

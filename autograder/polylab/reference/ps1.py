@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from polylab import stand_ins
 from polylab.drawing import Drawing
 from polylab.judge import Criterion, expected, verdict
-from polylab.plot_checks import require_paired_series
 from polylab.reference import fitting
 from polylab.reference.slips import WEIGHT_SLIPS, Score, wrong_fits, wrong_scores
+from polylab.regression import stand_ins
+from polylab.regression.plot_checks import require_paired_series
 
 
 def _feature_matrix(degree: int) -> Criterion:
@@ -131,7 +131,7 @@ def best_degree(x: np.ndarray, y: np.ndarray, max_degree: int) -> int:
     return int(_reported(x, y, max_degree).argmin())
 
 
-@expected()
+@expected(ignore_case=True)
 def disagreement() -> str:
     return "b"
 

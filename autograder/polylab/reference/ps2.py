@@ -6,11 +6,11 @@ from typing import Any
 
 import numpy as np
 
-from polylab import online
 from polylab.check import require
 from polylab.drawing import Drawing
 from polylab.judge import expected, verdict
 from polylab.reference import fitting
+from polylab.regression import online
 
 Array = np.ndarray
 Setting = tuple[int, float, int]
@@ -48,14 +48,20 @@ def linear_update(weight: float, bias: float, lr: float, x: float, residual: flo
 
 @expected(
     mistakes={
-        "The sign is reversed: differentiate with respect to the prediction.": lambda y_hat, y: y - y_hat,
-        "This is twice too large: the loss is half the squared error.": lambda y_hat, y: 2 * (y_hat - y),
-        "This is the loss itself, not its derivative.": lambda y_hat, y: (y_hat - y) ** 2 / 2,
-        "The sign is lost, and with it the direction of the step.": lambda y_hat, y: abs(y_hat - y),
+        "The sign is reversed: differentiate with respect to the prediction.": lambda y_hat, y: np.subtract(
+            y, y_hat
+        ),
+        "This is twice too large: the loss is half the squared error.": lambda y_hat, y: (
+            2 * np.subtract(y_hat, y)
+        ),
+        "This is the loss itself, not its derivative.": lambda y_hat, y: np.subtract(y_hat, y) ** 2 / 2,
+        "The sign is lost, and with it the direction of the step.": lambda y_hat, y: abs(
+            np.subtract(y_hat, y)
+        ),
     }
 )
 def backward(y_hat: Array, y: Array) -> Array:
-    return y_hat - y
+    return np.subtract(y_hat, y)
 
 
 def _learn(a: float, lr: float, x: Array, y: Array, epochs: int) -> float:
@@ -166,7 +172,7 @@ def polynomial_update(w: Array, lr: float, x: float, residual: float) -> Array:
     return w - lr * residual * _cosines(w, x)
 
 
-@expected()
+@expected(ignore_case=True)
 def overshoot() -> str:
     factor = 1 - 1e-7 * np.sum(_powers(3, np.array(-20)) ** 2)
     return ("flips and " if factor < 0 else "") + ("grows" if abs(factor) > 1 else "shrinks")
@@ -194,9 +200,9 @@ def column_scaling(X: Array) -> tuple[Array, Array]:
     return _scaling(X, lambda columns: columns.std(axis=0))
 
 
-def _scored(degrees: Array, rates: Array, epoch_counts: Array, table: Array) -> list[tuple[float, Setting]]:
+def _scored(degrees: Any, rates: Any, epoch_counts: Any, table: list[float]) -> list[tuple[float, Setting]]:
     """The checks' table holds an error per setting, with -1 for NaN and -2 for infinity."""
-    errors = [{-1: np.nan, -2: np.inf}.get(error, error) for error in table.tolist()]
+    errors = [{-1.0: np.nan, -2.0: np.inf}.get(error, error) for error in table]
     return list(zip(errors, product(degrees, rates, epoch_counts), strict=True))
 
 
@@ -218,7 +224,7 @@ def _pick(scored: Iterable[tuple[float, Setting]], best: Callable[..., Any] = mi
         ),
     }
 )
-def best_setting(degrees: Array, rates: Array, epoch_counts: Array, table: Array) -> Setting | None:
+def best_setting(degrees: Array, rates: Array, epoch_counts: Array, table: list[float]) -> Setting | None:
     return _pick(_scored(degrees, rates, epoch_counts, table))
 
 

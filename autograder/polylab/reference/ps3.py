@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from polylab.check import require
-from polylab.descent import cosine
 from polylab.judge import expected, verdict
 from polylab.reference import fitting
+from polylab.regression.descent import cosine
+from polylab.values.kinds import as_lists
 
 Array = np.ndarray
 Fit = tuple[Array, float, float]
@@ -20,7 +21,7 @@ _WITHIN_ONE_SD = 0.6827
 _DRAWS_THAT_REACH_EVERY_POINT = 400  # of up to 15 points
 
 
-@expected()
+@expected(ignore_case=True)
 def noise_effect() -> dict[str, str]:
     return {"e_in": "rises", "e_out": "rises", "gap": "rises"}
 
@@ -50,7 +51,7 @@ def make_data(sample: Any, n: int, variance: float, seed: int) -> None:
 
 @verdict
 def uses_generator(samples: Any, seed: int) -> None:
-    first, again, other = samples
+    first, again, other = as_lists(samples)
     require(
         first == again and first[0] != other[0],
         "The data should be random, and decided by `rng` alone: draw both x and the noise from it.",
@@ -147,6 +148,7 @@ update = expected(
 
 @verdict
 def choose_batch(batches: Any, n: int, method: str, batch_size: int | None, count: int, seed: int) -> None:
+    batches = as_lists(batches)
     require(len(batches) == count, "Each call should return one batch.")
     is_indices = all(isinstance(batch, list) and all(type(i) is int for i in batch) for batch in batches)
     require(is_indices, "A batch should be a one-dimensional array of integers, even for a single point.")
@@ -186,7 +188,7 @@ def _descend(
 
 
 def _dividing_by_all(w: Array, train: Array, test: Array, method: str, batches: Array, *rates: float) -> Fit:
-    share = batches.shape[1] / train.shape[1]
+    share = batches.shape[1] / len(train[0])
     return _descend(
         w, train, test, method, batches, *rates, step=lambda w, g, lr, lam: _step(w, share * g, lr, lam)
     )
@@ -208,7 +210,7 @@ def _with_penalty(w: Array, e_in: float, e_out: float, *inputs: Any, both: bool)
 
 
 def _on_last_batch(w: Array, _e_in: float, e_out: float, train: Array, *inputs: Any) -> Fit:
-    x, y = train[:, inputs[2][-1]]
+    x, y = np.array(train)[:, inputs[2][-1]]
     return w, fitting.mse(y, fitting.predict(w, x)), e_out
 
 
@@ -254,15 +256,15 @@ def batch_request(request: Any, n: int, method: str, batch_size: int) -> None:
 
 
 def _summary(weights: Array, e_in: Array, e_out: Array, x: Array, y: Array) -> tuple[float, float, float]:
-    return e_in.mean(), e_out.mean(), fitting.mse(y, fitting.predict(weights.mean(axis=0), x))
+    return np.mean(e_in), np.mean(e_out), fitting.mse(y, fitting.predict(weights.mean(axis=0), x))
 
 
 experiment = expected(
     mistakes={
         "E_bias averages the errors of the fits. It should be the error of their averaged weights.": (
             lambda W, e_in, e_out, x, y: (
-                e_in.mean(),
-                e_out.mean(),
+                np.mean(e_in),
+                np.mean(e_out),
                 np.mean([fitting.mse(y, fitting.predict(w, x)) for w in W]),
             )
         ),
@@ -272,7 +274,9 @@ experiment = expected(
             lambda W, e_in, e_out, x, y: _summary(W[:1], e_in[:1], e_out[:1], x, y)
         ),
         "The errors are summed over the trials, not averaged.": (
-            lambda W, e_in, e_out, x, y: _summary(W, e_in * len(W), e_out * len(W), x, y)
+            lambda W, e_in, e_out, x, y: _summary(
+                W, np.multiply(e_in, len(W)), np.multiply(e_out, len(W)), x, y
+            )
         ),
         "E_in and E_out are swapped.": lambda W, e_in, e_out, x, y: _summary(W, e_out, e_in, x, y),
     }

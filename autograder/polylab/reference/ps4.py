@@ -6,13 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from polylab import stand_ins
 from polylab.compare import Mismatch
 from polylab.judge import expected, verdict
-from polylab.overfitting import wave
 from polylab.reference import fitting
 from polylab.reference.slips import WEIGHT_SLIPS, Mistakes, Score, wrong_scores
-from polylab.sampling import Curve, sample_curve
+from polylab.regression import stand_ins
+from polylab.regression.overfitting import wave
+from polylab.regression.sampling import Curve, sample_curve
+from polylab.values.kinds import as_lists
 
 Array = np.ndarray
 
@@ -48,7 +49,7 @@ make_data = expected(
 
 def _parts(x: Array, y: Array, sizes: Array) -> list[tuple[Array, Array]]:
     return [
-        (x[end - size : end], y[end - size : end]) for size, end in zip(sizes, sizes.cumsum(), strict=True)
+        (x[end - size : end], y[end - size : end]) for size, end in zip(sizes, np.cumsum(sizes), strict=True)
     ]
 
 
@@ -132,7 +133,7 @@ errors_by_degree = expected(
 )(_table)
 
 
-@expected()
+@expected(ignore_case=True)
 def labels() -> list[str]:
     return ["under", "under", "well", "over"]
 
@@ -228,6 +229,7 @@ def test_set_uses(*_inputs: Any) -> int:
 
 @verdict
 def make_folds(folds: Any, n: int, k: int) -> None:
+    folds = as_lists(folds)
     indices, sizes = [index for fold in folds for index in fold], [len(fold) for fold in folds]
     requirements = {
         "There should be k folds.": len(folds) == k,

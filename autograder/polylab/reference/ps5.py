@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from polylab import stand_ins
 from polylab.compare import Mismatch, Tolerance, agrees
 from polylab.drawing import Drawing
 from polylab.judge import expected, verdict
 from polylab.reference import fitting
 from polylab.reference.slips import Score, wrong_scores
+from polylab.regression import stand_ins
 
 Errors = Callable[[int, np.ndarray, np.ndarray], Any]
 
@@ -188,6 +188,6 @@ def total_error(predictions: np.ndarray, truth: np.ndarray) -> float:
     return fitting.mse(truth, predictions)
 
 
-@expected()
+@expected(ignore_case=True)
 def diagnosis() -> str:
     return "d"

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from numpy.polynomial import Polynomial
 from numpy.typing import ArrayLike
 
-from polylab import plots
+from polylab.regression import plots
 
 Points = tuple[np.ndarray, np.ndarray]
 

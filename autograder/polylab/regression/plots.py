@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
-from polylab.equations import superscript
+from polylab.regression.equations import superscript
 
 Predictor = Callable[[np.ndarray], ArrayLike]
 

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from numpy.polynomial.polynomial import polyval, polyvander
 
-from polylab import plots
-from polylab.sampling import sample_curve
+from polylab.regression import plots
+from polylab.regression.sampling import sample_curve
 
 STEPS = 10_000
 RATE = 0.1

@@ -8,7 +8,8 @@ import numpy as np
 
 from polylab.check import require
 from polylab.drawing import Drawing
-from polylab.sampling import Curve
+from polylab.regression.sampling import Curve
+from polylab.values.kinds import as_lists
 
 GRID_RULES = (
     "The grid should hold at least three degrees from 1 to 9, three positive rates up to 100 and two epoch "
@@ -65,7 +66,8 @@ def fast_forward(X: np.ndarray, y: np.ndarray, w: np.ndarray, lr: float, epochs:
 
 
 def is_allowed_grid(grid: Any) -> bool:
-    """Whether a grid, as plain data, keeps to GRID_RULES."""
+    """Whether a grid keeps to GRID_RULES."""
+    grid = as_lists(grid)
     if not isinstance(grid, dict) or grid.keys() != {"degrees", "rates", "epoch_counts"}:
         return False
     degrees, rates, epoch_counts = grid["degrees"], grid["rates"], grid["epoch_counts"]

@@ -1,0 +1,81 @@
+"""Works out which of the helper's files, and which libraries, an assignment's code needs."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from importlib.metadata import packages_distributions
+from pathlib import PurePosixPath
+
+import polylab
+from polygrade.python_code import Definition, imported_modules
+
+PACKAGE = "polylab"
+IMPORTS_HELPER = re.compile(r"(import|from) polylab\b")
+_NAMES = re.compile(r"\bpolylab((?:\.\w+)*)(?: +import +(\([^)]*\)|[\w ,*]+))?")
+# The oldest versions that the helper works with.
+_FLOORS = {"jupyterlab": "4", "matplotlib": "3.10", "numpy": "2.0", "plotchecker": "0.2", "ipywidgets": "8.1"}
+_WITH_JUPYTER = {"ipython", "ipykernel", "jupyter_client", "nbclient", "nbformat", "traitlets"}
+
+
+def used_modules(helper: Mapping[str, bytes], text: str) -> tuple[dict[str, str], set[str]]:
+    """The helper's modules that the text needs, each with its file; and the other packages that they import.
+
+    What a function imports from the helper counts only if the text names that function. So the judge, which
+    only a private function imports, stays out of a release.
+    """
+    files = {_module_of(path): path for path in helper if path.endswith(".py")}
+    words = set(re.findall(r"\w+", text))
+    pending, found, others = [*_named_in(text)], {}, set()
+    while pending:
+        name = pending.pop()
+        short = name.replace(PACKAGE, f"{PACKAGE}.regression", 1)
+        name = polylab.FUNCTIONS.get(name.removeprefix(f"{PACKAGE}."), short if short in files else name)
+        if name.partition(".")[0] != PACKAGE:
+            others.add(name.partition(".")[0])
+        elif name not in found:
+            pending += [name.rpartition(".")[0]] if "." in name else []
+            if name in files:
+                found[name] = files[name]
+                pending += _imports(ast.parse(helper[files[name]]).body, words)
+    return found, others
+
+
+def libraries(sources: Iterable[str], files: Iterable[str], also: Iterable[str] = ()) -> list[str]:
+    """The installed distributions that provide what the code imports, but for the modules among `files`."""
+    own = {PurePosixPath(path).parts[0].removesuffix(".py") for path in files}
+    modules = {module for source in sources for module in imported_modules(source)} | set(also)
+    providers = packages_distributions()
+    return sorted({name for module in modules - own for name in providers.get(module, [])} - {"polygrade"})
+
+
+def student_requirements(names: Iterable[str]) -> bytes:
+    """A requirements.txt for these distributions and JupyterLab."""
+    wanted = sorted({name.lower() for name in names} - _WITH_JUPYTER | {"jupyterlab"})
+    return "".join(
+        f"{name}>={_FLOORS[name]}\n" if name in _FLOORS else f"{name}\n" for name in wanted
+    ).encode()
+
+
+def _module_of(path: str) -> str:
+    return path.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+
+
+def _named_in(text: str) -> Iterator[str]:
+    """In code or in prose, since a student may call what only the text mentions."""
+    for dotted, names in _NAMES.findall(text):
+        yield PACKAGE + dotted
+        yield from (f"{PACKAGE}{dotted}.{name}" for name in re.findall(r"\w+", names))
+    for alias in re.findall(r"\bimport polylab as (\w+)", text):
+        yield from (f"{PACKAGE}.{name}" for name in re.findall(rf"\b{alias}\.(\w+)", text))
+    if re.search(r"from polylab import \*", text):
+        yield from polylab.FUNCTIONS.values()
+
+
+def _imports(body: list[ast.stmt], words: set[str]) -> Iterator[str]:
+    for node in body:
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        elif isinstance(node, ast.ClassDef) or (isinstance(node, Definition) and node.name in words):
+            yield from (name for name in _imports(node.body, words) if name.startswith(PACKAGE))

@@ -1,0 +1,158 @@
+"""What is drawn on an Axes, as plain data, whichever of matplotlib, pandas or seaborn drew it."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.category import StrCategoryLocator
+from matplotlib.collections import PathCollection, PolyCollection, PolyQuadMesh, QuadMesh
+from matplotlib.colors import to_rgba
+from matplotlib.container import BarContainer
+from matplotlib.dates import DateLocator, date2num, num2date
+from matplotlib.lines import Line2D
+from matplotlib.patches import Polygon, StepPatch
+from matplotlib.ticker import FixedLocator
+from plotchecker import PlotChecker
+
+from polylab.values.kinds import is_pandas
+
+_NOTHING = ("None", "none", "", " ", None)
+_FAINTEST_ALPHA = 0.1
+
+
+def read_axes(axis: Axes) -> dict[str, Any]:
+    checker = PlotChecker(axis)
+    scatters = [item for item in axis.collections if isinstance(item, PathCollection)]
+    legend = axis.get_legend()
+    entries = None
+    if legend is not None and legend.get_visible():
+        entries = [
+            {"label": text.get_text(), "color": _color(handle)[:3]}
+            for handle, text in zip(legend.legend_handles, legend.get_texts(), strict=False)
+        ]
+    title = " ".join([axis.get_title("left"), checker.title, axis.get_title("right")]).strip()
+    return {
+        "series": [*map(_read_line, axis.get_lines()), *map(_read_scatter, scatters)],
+        "bars": _read_bars(axis) or _read_steps(axis),
+        "heatmap": _read_heatmap(axis),
+        "legend": entries,
+        "title": title or axis.figure.get_suptitle().strip(),
+        "xlabel": checker.xlabel,
+        "ylabel": checker.ylabel,
+        "xscale": axis.get_xscale(),
+        "yscale": axis.get_yscale(),
+    }
+
+
+def is_blank(panel: dict[str, Any]) -> bool:
+    return not (panel["series"] or panel["bars"] or panel["heatmap"])
+
+
+def as_label(label: Any) -> str | float:
+    """One form for a label, whether it was given as text, a number or a date."""
+    text = str(label).strip().removesuffix(" 00:00:00")
+    with suppress(ValueError):
+        return float(text.replace("\N{MINUS SIGN}", "-"))
+    return text
+
+
+def _color(artist: Any) -> tuple[float, ...]:
+    if isinstance(artist, Line2D):
+        filled = artist.get_linestyle() in _NOTHING and artist.get_markerfacecolor() not in _NOTHING
+        return to_rgba(artist.get_markerfacecolor() if filled else artist.get_color(), artist.get_alpha())
+    colors = np.vstack([np.reshape(get(), (-1, 4)) for get in (artist.get_facecolor, artist.get_edgecolor)])
+    return tuple(colors[0]) if len(colors) else (0, 0, 0, 0)
+
+
+def _read_series(artist: Line2D | PathCollection, xy: Any, *, line: bool, points: bool) -> dict[str, Any]:
+    *rgb, alpha = _color(artist)
+    shows = artist.get_visible() and alpha >= _FAINTEST_ALPHA and min(rgb) < 0.95
+    x, y = np.asarray(xy, dtype=float).T
+    label = str(artist.get_label())
+    return {"label": label, "color": rgb, "x": x, "y": y, "line": shows and line, "points": shows and points}
+
+
+def _read_line(line: Line2D) -> dict[str, Any]:
+    stroked = line.get_linestyle() not in _NOTHING and line.get_linewidth() > 0
+    marked = line.get_marker() not in _NOTHING and line.get_markersize() > 0
+    xy, given = np.array(line.get_xydata()), np.ravel(line.get_xdata())
+    if len(given) and is_pandas(given[0], "Period"):  # pandas counts periods, where matplotlib counts days
+        xy[:, 0] = date2num([period.start_time for period in given])
+    return _read_series(line, xy, line=stroked, points=marked)
+
+
+def _read_scatter(scatter: PathCollection) -> dict[str, Any]:
+    return _read_series(scatter, scatter.get_offsets(), line=False, points=bool(np.any(scatter.get_sizes())))
+
+
+def _named_ticks(axis: Axis) -> dict[float, str | float]:
+    """The labels by position, on an axis whose ticks name things and are not just a scale."""
+    if not isinstance(axis.get_major_locator(), FixedLocator | StrCategoryLocator):
+        return {}
+    texts = [as_label(label.get_text()) for label in axis.get_majorticklabels()]
+    ticks = dict(zip(axis.get_majorticklocs().tolist(), texts, strict=False))
+    is_scale = all(isinstance(text, float) and np.isclose(text, at, 0.01, 0.01) for at, text in ticks.items())
+    # Bars in a group stand beside their whole-numbered tick; a histogram's ticks may be anywhere.
+    return {} if is_scale and list(ticks) != list(range(len(ticks))) else ticks
+
+
+def _read_bars(axis: Axes) -> list[dict[str, Any]]:
+    """From left to right, or from top to bottom. `at` is a bar's middle, and `label` is what the axis says there."""
+    bars = []
+    for container in axis.containers:
+        if not isinstance(container, BarContainer):
+            continue
+        horizontal = container.orientation == "horizontal"
+        along = axis.yaxis if horizontal else axis.xaxis
+        ticks = _named_ticks(along)
+        for patch in (patch for patch in container.patches if patch.get_visible() and patch.get_alpha() != 0):
+            sides = float(patch.get_width()), float(patch.get_height())
+            at = float(patch.get_center()[horizontal]) if np.isfinite(sides).all() else np.nan
+            label = ticks[min(ticks, key=lambda tick: abs(tick - at))] if ticks else at
+            if isinstance(along.get_major_locator(), DateLocator) and at == at:
+                label = as_label(num2date(round(at, 6)).replace(tzinfo=None))
+            order = -at if horizontal != along.get_inverted() else at
+            bar = {"label": label, "at": at, "value": sides[not horizontal], "width": sides[horizontal]}
+            bars += (
+                [(order, bar | {"horizontal": horizontal, "color": _color(patch)[:3]})] if at == at else []
+            )
+    return [bar for _, bar in sorted(bars, key=lambda pair: pair[0])]
+
+
+def _read_steps(axis: Axes) -> list[dict[str, Any]]:
+    """The bars of a histogram that is drawn as one outline."""
+    for artist, vertices in _outlines(axis):
+        (x0, y0), (x1, y1) = vertices[:-1].T, vertices[1:].T
+        edges = np.unique(vertices[:, 0])
+        if len(edges) > 2 and artist.get_visible() and np.all((x0 == x1) | (y0 == y1)):
+            middles = (edges[:-1] + edges[1:]) / 2
+            tops = [y0[(np.minimum(x0, x1) < at) & (at < np.maximum(x0, x1))].max() for at in middles]
+            common = {"horizontal": False, "color": _color(artist)[:3]}
+            return [
+                {"label": at, "at": at, "value": top, "width": width, **common}
+                for at, top, width in zip(middles, tops, np.diff(edges), strict=True)
+            ]
+    return []
+
+
+def _outlines(axis: Axes) -> Iterator[tuple[Any, np.ndarray]]:
+    for artist in [*axis.patches, *axis.collections, *axis.lines]:
+        if isinstance(artist, Polygon | StepPatch) or (
+            isinstance(artist, Line2D) and artist.get_drawstyle() != "default"
+        ):
+            yield artist, np.asarray(artist.get_path().vertices)
+        elif isinstance(artist, PolyCollection) and len(artist.get_paths()) == 1:
+            yield artist, np.asarray(artist.get_paths()[0].vertices)
+
+
+def _read_heatmap(axis: Axes) -> dict[str, Any] | None:
+    """The grid of values as it was passed in, whichever way up it is shown."""
+    meshes = [item for item in axis.collections if isinstance(item, QuadMesh | PolyQuadMesh)]
+    for artist in [*axis.images, *meshes]:
+        if artist.get_visible() and (values := artist.get_array()) is not None:
+            rows, columns = (list(_named_ticks(one).values()) for one in (axis.yaxis, axis.xaxis))
+            return {"values": np.ma.filled(values.astype(float), np.nan), "rows": rows, "columns": columns}
+    return None
