@@ -11,11 +11,12 @@ from polygrade import __version__
 from polygrade.errors import UserError
 
 COMMANDS = {
-    "init": "copy the course into a new folder",
+    "init": "copy the course into a new folder, or start a blank one",
     "demo": "run the whole cycle on a simulated class",
     "release": "check assignments and write the students' version",
     "collect": "unpack an LMS download into submitted/",
     "grade": "grade what is new or changed",
+    "explain": "replay one student, and show why each point was lost",
     "mark": "mark written answers, and deal with what needs attention",
     "feedback": "write a page for each student",
     "report": "write a page about the class",

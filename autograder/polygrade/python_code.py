@@ -1,6 +1,7 @@
 """What a cell's code binds and imports, read without running it."""
 
 import ast
+import threading
 import warnings
 from collections.abc import Iterator
 from contextlib import suppress
@@ -12,11 +13,12 @@ Import = ast.Import | ast.ImportFrom
 # What tests get their tools from. A student's own module never takes the place of one.
 TEST_LIBRARIES = {"nose", "numpy", "plotchecker", "pytest"}
 MAX_MAGIC_CELL_CHARS = 50_000  # IPython's transformer takes quadratic time
+_PARSING = threading.RLock()  # in Python 3.11, two threads that parse at once can raise SystemError
 
 
 def parse(source: str) -> ast.Module | None:
     """The cell as Python, magics included, or None if it is not valid."""
-    with warnings.catch_warnings():
+    with _PARSING, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         for prepare in (str, TransformerManager().transform_cell):
             try:
@@ -29,7 +31,7 @@ def parse(source: str) -> ast.Module | None:
 
 def is_plain_python(source: str) -> bool:
     """Whether the cell is valid without IPython."""
-    with suppress(SyntaxError, ValueError, RuntimeError, MemoryError), warnings.catch_warnings():
+    with suppress(SyntaxError, ValueError, RuntimeError, MemoryError), _PARSING, warnings.catch_warnings():
         warnings.simplefilter("ignore")
         return bool(ast.parse(source))
     return False

@@ -7,7 +7,7 @@ from matplotlib.colors import rgb_to_hsv, to_rgb
 from matplotlib.dates import date2num
 
 from polylab.charts.bars import bars_of, require_bars, require_histogram
-from polylab.charts.reading import as_label, is_blank
+from polylab.charts.reading import as_label, is_blank, readings
 from polylab.compare import Mismatch, Tolerance, agrees, compare, spelling
 from polylab.values.kinds import as_numbers
 
@@ -162,7 +162,7 @@ class Drawing:
         if not found:
             raise Mismatch(f"The {name} should be {color}.", named=True)
         wanted = {key: _on_axis(values) for key, values in (("x", x), ("y", y)) if values is not None}
-        drawn = [{key: item[key] for key in wanted} for item in found]
+        drawn = [{key: item[key] for key in wanted} for item in readings(found)]
         if kind == "points":
             wanted, drawn = _in_order(wanted), [_in_order(points) for points in drawn]
         tolerance = Tolerance(**options)

@@ -30,6 +30,7 @@ from polygrade.run.steps import Ending
 from polygrade.score.executed import executed_notebook
 from polygrade.store.cells import sync_assignment
 from polygrade.store.gradebook import connect
+from polygrade.store.releases import remember_release
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,7 @@ def release_assignment(course: Course, assignment: str, engine: Engine) -> Relea
         with writing(course, zip_path, is_our_zip) as draft:
             zipped = {f"{assignment}/{name}": data for name, data in files.items()}
             write_zip(draft, zipped, {f"{assignment}/{name}" for name in plan.executable})
+        remember_release(course, plan)
         kept = update_folder(course, folder, files, plan.executable, in_release)
         kept += update_folder(course, answers, plan.files | executed, plan.executable, in_answers)
         course.after_converting(converter, assignment, ".", course.source(assignment))

@@ -3,11 +3,12 @@
 import ast
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
 from importlib.metadata import packages_distributions
 from pathlib import PurePosixPath
 
 import polylab
-from polygrade.python_code import Definition, imported_modules
+from polygrade.python_code import Definition, imported_modules, parse
 
 PACKAGE = "polylab"
 IMPORTS_HELPER = re.compile(r"(import|from) polylab\b")
@@ -28,7 +29,7 @@ def used_modules(helper: Mapping[str, bytes], text: str) -> tuple[dict[str, str]
     pending, found, others = [*_named_in(text)], {}, set()
     while pending:
         name = pending.pop()
-        short = name.replace(PACKAGE, f"{PACKAGE}.regression", 1)
+        short = name.replace(f"{PACKAGE}.", f"{PACKAGE}.regression.", 1)
         name = polylab.FUNCTIONS.get(name.removeprefix(f"{PACKAGE}."), short if short in files else name)
         if name.partition(".")[0] != PACKAGE:
             others.add(name.partition(".")[0])
@@ -36,7 +37,7 @@ def used_modules(helper: Mapping[str, bytes], text: str) -> tuple[dict[str, str]
             pending += [name.rpartition(".")[0]] if "." in name else []
             if name in files:
                 found[name] = files[name]
-                pending += _imports(ast.parse(helper[files[name]]).body, words)
+                pending += _imports(_statements(helper[files[name]]), words)
     return found, others
 
 
@@ -54,6 +55,12 @@ def student_requirements(names: Iterable[str]) -> bytes:
     return "".join(
         f"{name}>={_FLOORS[name]}\n" if name in _FLOORS else f"{name}\n" for name in wanted
     ).encode()
+
+
+@cache
+def _statements(source: bytes) -> list[ast.stmt]:
+    tree = parse(source.decode())
+    return tree.body if tree else []
 
 
 def _module_of(path: str) -> str:

@@ -14,11 +14,13 @@ from polygrade.repair.locate import locate
 from polygrade.repair.rebuild import Rebuilt, with_answers
 from polygrade.repair.submission import Submission
 from polygrade.run.runner import Runner
-from polygrade.run.steps import Script
+from polygrade.run.steps import Script, Step
 from polygrade.score.executed import executed_notebook, read_shown
 from polygrade.score.notebook import score_notebook
 from polygrade.score.notes import run_notes
 from polygrade.score.results import Result, Runs, Score
+
+_VERBOSE = Step("%xmode Verbose")
 
 
 class Grader:
@@ -39,9 +41,14 @@ class Grader:
         except Exception as error:
             return fault(self.plan, submission, f"{type(error).__name__}: {error}", traceback.format_exc())
 
-    def decide(self, notebooks: list[Rebuilt], files: Mapping[str, bytes]) -> list[Runs]:
-        """The deciding pass, from which every score comes."""
-        return self._run(notebooks, make_script(self.plan, notebooks, files, deciding=True))
+    def decide(
+        self, notebooks: list[Rebuilt], files: Mapping[str, bytes], *, verbose: bool = False
+    ) -> list[Runs]:
+        """The deciding pass, from which every score comes. With `verbose`, tracebacks show variables' values."""
+        script = make_script(self.plan, notebooks, files, deciding=True)
+        if verbose:
+            script = replace(script, notebooks=[[_VERBOSE, *steps] for steps in script.notebooks])
+        return self._run(notebooks, script, skip=verbose)
 
     def show(self, notebooks: list[Rebuilt], files: Mapping[str, bytes]) -> list[Runs]:
         """The showing pass, from which comes all that a student sees but scores and fixed hints."""
@@ -51,9 +58,9 @@ class Grader:
         """`shown` only words the hints, and may be empty."""
         return score_notebook(notebook, decided, shown, self.comparisons[notebook.master.name])
 
-    def _run(self, notebooks: list[Rebuilt], script: Script) -> list[Runs]:
+    def _run(self, notebooks: list[Rebuilt], script: Script, skip: int = 0) -> list[Runs]:
         runs = zip(notebooks, self._runner.run(script), strict=True)
-        return [dict(zip(notebook.running, cells, strict=True)) for notebook, cells in runs]
+        return [dict(zip(notebook.running, cells[skip:], strict=True)) for notebook, cells in runs]
 
     def _grade(self, submission: Submission) -> Result:
         located = locate(self.plan, submission)

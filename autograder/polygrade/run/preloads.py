@@ -1,10 +1,11 @@
 """Decides which imports may be done once for a class, and which notebooks must do their own."""
 
-import ast
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 from pathlib import PurePosixPath
 
+from polygrade.course.helper import used_modules
 from polygrade.plan import Plan, Role
 from polygrade.python_code import TEST_LIBRARIES, imported_modules, imports
 from polygrade.run.steps import STUDENT, Script
@@ -18,13 +19,13 @@ def shared_imports(plan: Plan, *, deciding: bool) -> list[str]:
     """The instructor's import statements of libraries, up to any cell that may set one up by a variable."""
     cells = [cell for notebook in plan.notebooks for cell in notebook.cells if cell.cell_type == "code"]
     texts = [cell.source if deciding else cell.released for cell in cells if cell.role is not Role.ANSWER]
-    texts += [data.decode(errors="replace") for name, data in plan.files.items() if name.endswith(".py")]
-    own, found = _own_modules(plan.files, texts), []
-    for text in texts:
-        if _SETS_ENVIRONMENT.search(text):
-            break
-        found += [line for line in imports(text) if _is_absolute(line) and not imported_modules(line) & own]
-    return list(dict.fromkeys(found))
+    texts += plan.modules()
+    own = _own_modules(plan.files, texts)
+    texts = list(takewhile(lambda text: not _SETS_ENVIRONMENT.search(text), texts))
+    found = [line for text in texts for line in imports(text) if _is_absolute(line)]
+    helper, needed = used_modules(plan.folder(deciding=deciding), "\n".join(texts))
+    found += [f"import {name}" for name in helper if not needed & own]  # which it would load on first use
+    return [line for line in dict.fromkeys(found) if not imported_modules(line) & own]
 
 
 def needs_fresh_start(plan: Plan, script: Script, preloaded: set[str]) -> bool:
@@ -50,4 +51,4 @@ def _own_modules(files: Iterable[str], texts: list[str]) -> set[str]:
 
 
 def _is_absolute(statement: str) -> bool:
-    return not getattr(ast.parse(statement).body[0], "level", 0)
+    return not statement.startswith("from .")

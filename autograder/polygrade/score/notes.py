@@ -33,7 +33,7 @@ def run_notes(
     ]
 
 
-def _cell_name(notebook: Rebuilt, position: int) -> str:
+def cell_name(notebook: Rebuilt, position: int) -> str:
     """Its id or, failing that, the number beside it in the graded notebook."""
     return notebook.cells[position].name or f"In [{notebook.running.index(position) + 1}]"
 
@@ -46,7 +46,7 @@ def _stops(notebook: Rebuilt, decided: Runs, shown: Runs, scores: list[Score]) -
     for position, run in decided.items():
         if reason := run.reason or shown[position].reason:
             cost = "" if run.was_stopped else " while its outputs were made, which cost no points"
-            cell, event = _cell_name(notebook, position), f"{reason}, and was stopped{cost}"
+            cell, event = cell_name(notebook, position), f"{reason}, and was stopped{cost}"
             yield Note(Status.NEEDS_A_LOOK, f"cell {cell} {event}", f"a cell {event}", cell=cell)
     if any(run.ending is Ending.NOT_RUN for run in decided.values()):
         text = "the notebook went past its limits, and its last cells were not run"
@@ -62,7 +62,7 @@ def _held(notebook: Rebuilt, decided: Runs, shown: Runs, scores: list[Score]) ->
     tests = [position for position in decided if notebook.cells[position].name in held]
     causes = list(dict.fromkeys(one for test in tests for one in hindrances(notebook, decided, shown, test)))
     if causes:
-        texts = [f"cell {_cell_name(notebook, one.position)} {one.obstacle} ({one.text})" for one in causes]
+        texts = [f"cell {cell_name(notebook, one.position)} {one.obstacle} ({one.text})" for one in causes]
         text = f"{'; '.join(texts[:MAX_CAUSES])}, which may have cost points in {', '.join(held)}"
         first = causes[0]
         cause = f"a cell {first.obstacle}" + (f" ({first.text})" if first.obstacle is Obstacle.IMPORT else "")
@@ -70,7 +70,7 @@ def _held(notebook: Rebuilt, decided: Runs, shown: Runs, scores: list[Score]) ->
             Status.NEEDS_A_LOOK,
             text,
             cause,
-            cell=_cell_name(notebook, first.position),
+            cell=cell_name(notebook, first.position),
             waits_for=_keys(held.values()),
         )
 

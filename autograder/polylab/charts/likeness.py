@@ -1,11 +1,13 @@
 """Compares a student's chart with the solution's: what it shows, but not its words, colours or style."""
 
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from polylab.charts.bars import require_bars
+from polylab.charts.reading import readings
 from polylab.compare import Mismatch, Tolerance, agrees, compare, spelling
 from polylab.drawing import Drawing
 
@@ -52,7 +54,8 @@ def _require_line(drawing: Drawing, line: dict[str, Any], tolerance: Tolerance) 
         lines = [one for one in lines if spelling(one["label"]) == spelling(line["label"])] or lines
     if not lines:
         raise Mismatch("No line is visible: check its style, width and alpha.", named=True)
-    if not any(agrees((one["x"], one["y"]), (line["x"], line["y"]), tolerance) for one in lines):
+    pairs = product(readings(lines), readings([line]))
+    if not any(agrees((one["x"], one["y"]), (due["x"], due["y"]), tolerance) for one, due in pairs):
         for key in "xy":
             compare(lines[0][key], line[key], tolerance, f"the {key} data of a line")
 

@@ -1,5 +1,6 @@
 """What is drawn on an Axes, as plain data, whichever of matplotlib, pandas or seaborn drew it."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
@@ -16,8 +17,6 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Polygon, StepPatch
 from matplotlib.ticker import FixedLocator
 from plotchecker import PlotChecker
-
-from polylab.values.kinds import is_pandas
 
 _NOTHING = ("None", "none", "", " ", None)
 _FAINTEST_ALPHA = 0.1
@@ -51,6 +50,11 @@ def is_blank(panel: dict[str, Any]) -> bool:
     return not (panel["series"] or panel["bars"] or panel["heatmap"])
 
 
+def readings(series: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The series, and again those whose x are weeks or months, which a date at either end may stand for."""
+    return series + [one | {"x": one["last_days"]} for one in series if "last_days" in one]
+
+
 def as_label(label: Any) -> str | float:
     """One form for a label, whether it was given as text, a number or a date."""
     text = str(label).strip().removesuffix(" 00:00:00")
@@ -78,10 +82,23 @@ def _read_series(artist: Line2D | PathCollection, xy: Any, *, line: bool, points
 def _read_line(line: Line2D) -> dict[str, Any]:
     stroked = line.get_linestyle() not in _NOTHING and line.get_linewidth() > 0
     marked = line.get_marker() not in _NOTHING and line.get_markersize() > 0
-    xy, given = np.array(line.get_xydata()), np.ravel(line.get_xdata())
-    if len(given) and is_pandas(given[0], "Period"):  # pandas counts periods, where matplotlib counts days
-        xy[:, 0] = date2num([period.start_time for period in given])
-    return _read_series(line, xy, line=stroked, points=marked)
+    series, axis = _read_series(line, line.get_xydata(), line=stroked, points=marked), line.axes
+    if axis and line.get_transform() == axis.transData and _counts_periods(axis.xaxis):
+        days = [_first_and_last_day(int(number), axis.xaxis) for number in series["x"]]
+        series["x"], series["last_days"] = date2num(days).reshape(-1, 2).T
+    return series
+
+
+def _counts_periods(axis: Axis) -> bool:
+    """pandas puts regular dates on an axis by the number of their period, where matplotlib counts days."""
+    return type(axis.get_major_formatter()).__name__ == "TimeSeries_DateFormatter"
+
+
+def _first_and_last_day(number: int, axis: Any) -> list[Any]:
+    if str(getattr(axis.freq, "name", axis.freq)) == "B":
+        return [np.busday_offset(np.datetime64("1970-01-01"), number)] * 2
+    period = sys.modules["pandas"].Period(ordinal=number, freq=axis.freq)
+    return [period.start_time, period.end_time.normalize()]
 
 
 def _read_scatter(scatter: PathCollection) -> dict[str, Any]:
@@ -93,7 +110,7 @@ def _named_ticks(axis: Axis) -> dict[float, str | float]:
     if not isinstance(axis.get_major_locator(), FixedLocator | StrCategoryLocator):
         return {}
     texts = [as_label(label.get_text()) for label in axis.get_majorticklabels()]
-    ticks = dict(zip(axis.get_majorticklocs().tolist(), texts, strict=False))
+    ticks = dict(zip(map(float, axis.get_majorticklocs()), texts, strict=False))
     is_scale = all(isinstance(text, float) and np.isclose(text, at, 0.01, 0.01) for at, text in ticks.items())
     # Bars in a group stand beside their whole-numbered tick; a histogram's ticks may be anywhere.
     return {} if is_scale and list(ticks) != list(range(len(ticks))) else ticks
@@ -110,7 +127,7 @@ def _read_bars(axis: Axes) -> list[dict[str, Any]]:
         ticks = _named_ticks(along)
         for patch in (patch for patch in container.patches if patch.get_visible() and patch.get_alpha() != 0):
             sides = float(patch.get_width()), float(patch.get_height())
-            at = float(patch.get_center()[horizontal]) if np.isfinite(sides).all() else np.nan
+            at = float(np.ravel(patch.get_xy()[horizontal])[0]) + sides[horizontal] / 2
             label = ticks[min(ticks, key=lambda tick: abs(tick - at))] if ticks else at
             if isinstance(along.get_major_locator(), DateLocator) and at == at:
                 label = as_label(num2date(round(at, 6)).replace(tzinfo=None))

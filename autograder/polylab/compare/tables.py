@@ -53,9 +53,7 @@ def cells(column: Any) -> list[Any]:
 
 
 def _is_inexact(items: list[Any]) -> bool:
-    return any(
-        isinstance(item, float) and item == item and abs(item - np.round(item)) > 1e-6 for item in items
-    )
+    return any(isinstance(item, float) and 1e-6 < item % 1 < 1 - 1e-6 for item in items)
 
 
 def _as_grid(sequence: Any) -> np.ndarray:

@@ -66,7 +66,7 @@ def as_numbers(value: Any) -> np.ndarray | None:
         return None
     kinds = set(map(type, array.flat))
     if any(issubclass(kind, np.number) and kind is not np.timedelta64 for kind in kinds):
-        array.flat = [item.item() if isinstance(item, np.number) else item for item in array.flat]
+        array.flat[:] = [item.item() if isinstance(item, np.number) else item for item in array.flat]
         kinds = set(map(type, array.flat))
     if not kinds <= NUMBERS:
         return None

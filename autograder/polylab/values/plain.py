@@ -81,7 +81,7 @@ class Encoder:
             case bytes():
                 return {"bytes": b64encode(value).decode()}
             case datetime():
-                return {"datetime": [value.isoformat(), getattr(value.tzinfo, "key", None)]}
+                return {"datetime": [value.isoformat(), value.fold, getattr(value.tzinfo, "key", None)]}
             case date():
                 return {"date": value.isoformat()}
             case time():
@@ -166,8 +166,8 @@ def _texts(shape: list[int], items: list[str]) -> np.ndarray:
     )
 
 
-def _datetime(text: str, zone: str | None) -> datetime:
-    moment = datetime.fromisoformat(text)
+def _datetime(text: str, fold: int, zone: str | None) -> datetime:
+    moment = datetime.fromisoformat(text).replace(fold=fold)
     return moment.astimezone(ZoneInfo(zone)) if zone else moment
 
 

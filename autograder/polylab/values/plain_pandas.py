@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import tzinfo
 from typing import Any
 
@@ -40,8 +41,9 @@ def encode(value: Any, part: Callable[[Any], Any], zone_name: Callable[[tzinfo],
     if isinstance(value, pd.MultiIndex):
         return {"levels": part([value.get_level_values(level) for level in range(value.nlevels)])}
     if isinstance(value, pd.Index):
-        step = value.freqstr if isinstance(value, pd.DatetimeIndex) else None
-        return {"index": [column(value), part(value.name), step if step and step[0] != "<" else None]}
+        is_regular = isinstance(value, pd.DatetimeIndex) and value.freq is not None
+        step = value.freqstr if is_regular and _is_its_name(value.freq, value.freqstr) else None
+        return {"index": [column(value), part(value.name), step]}
     if isinstance(value, pd.Timestamp):
         return {"timestamp": part([value.to_datetime64(), value.tzinfo and zone_name(value.tzinfo)])}
     if isinstance(value, pd.Timedelta):
@@ -51,6 +53,13 @@ def encode(value: Any, part: Callable[[Any], Any], zone_name: Callable[[tzinfo],
     if isinstance(value, pd.Interval):
         return {"interval": part([value.left, value.right, value.closed])}
     return None
+
+
+def _is_its_name(step: Any, name: str) -> bool:
+    """A step with a calendar of its own cannot be made again from its name."""
+    with suppress(ValueError):
+        return bool(sys.modules["pandas"].tseries.frequencies.to_offset(name) == step)
+    return False
 
 
 def decode(kind: str, contents: Any, zone: Callable[[Any], tzinfo]) -> Any:
@@ -74,7 +83,7 @@ def decode(kind: str, contents: Any, zone: Callable[[Any], tzinfo]) -> Any:
             return pd.MultiIndex.from_arrays(levels)
         case "index", [values, name, step]:
             index = pd.Index(values, values.dtype, name=name, tupleize_cols=False)
-            return pd.DatetimeIndex(index, freq=step) if step and index.inferred_freq == step else index
+            return pd.DatetimeIndex(index, freq=step) if step else index
         case "categorical", parts:
             return pd.Categorical.from_codes(*parts)
         case "zoned", [moments, name]:

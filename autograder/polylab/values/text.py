@@ -46,7 +46,9 @@ def _describe(value: Any, most: int) -> str:
         numbers = as_numbers(value)
         if numbers is not None and numbers.size > most:
             return f"an array of shape {numbers.shape}, starting [{listed(list(numbers.flat[: most // 3]))}, ...]"
-        return ("({})" if isinstance(value, tuple) else "[{}]").format(listed(items_of(value[: most + 1])))
+        return ("[{}]" if not isinstance(value, tuple) else "({},)" if len(value) == 1 else "({})").format(
+            listed(items_of(value[: most + 1]))
+        )
     if isinstance(value, float):
         return f"{value:.8g}" if most <= SHORT else repr(value)
     if isinstance(value, int) and abs(value) > 10**300:  # which Python may refuse to write out

@@ -30,6 +30,10 @@ _OURS = os.path.dirname(__file__)
 _HOME = os.path.dirname(polygrade.__path__[0])
 
 
+def _is_ours(filename: str) -> bool:
+    return "interactiveshell" in filename or _OURS in filename
+
+
 class ZMQInteractiveShell(zmqshell.ZMQInteractiveShell):
     """Notebooks and libraries tell by this name that they are in Jupyter."""
 
@@ -100,11 +104,14 @@ class ZMQInteractiveShell(zmqshell.ZMQInteractiveShell):
         self.note_error(error)
         if hasattr(error, "_render_traceback_"):
             lines = error._render_traceback_()
+        elif self.InteractiveTB.mode == "Verbose":  # with the values of variables
+            start = error.__traceback__
+            while start and start.tb_next and _is_ours(start.tb_frame.f_code.co_filename):
+                start = start.tb_next
+            lines = self.InteractiveTB.structured_traceback(type(error), error, start, 0, 3)
         else:
             frames = traceback.extract_tb(error.__traceback__, limit=-TRACEBACK_FRAMES)
-            own = [
-                one for one in frames if "interactiveshell" not in one.filename and _OURS not in one.filename
-            ]
+            own = [one for one in frames if not _is_ours(one.filename)]
             text = "".join([*traceback.format_list(own), *traceback.format_exception_only(error)])
             lines = text.splitlines()
         fields = {"ename": type(error).__name__, "evalue": text_of(error), "traceback": lines}

@@ -11,7 +11,7 @@ from typing import Any
 Place = tuple[str, Any, str]  # a name for people, an object, and one of its attributes
 
 CHECK_LIBRARIES = re.compile(
-    r"(^|\.)(testing|unittest|pytest|nose|plotchecker|hashlib|polylab\.check)($|\.(?!mock))"
+    r"(^|\.)(testing|unittest|pytest|nose|plotchecker|hashlib|polylab\.(check|observation|drawing))($|\.(?!mock))"
 )
 COMPARISONS = {
     *("abs", "absolute", "fabs", "all", "any", "max", "min", "norm"),

@@ -1,0 +1,79 @@
+"""`polygrade explain`: why a student lost points. It changes nothing."""
+
+from argparse import ArgumentParser, Namespace
+from difflib import get_close_matches
+from pathlib import Path
+from textwrap import indent
+
+from sqlalchemy import make_url
+
+from polygrade.course.folder import Course
+from polygrade.course.materials import read_materials
+from polygrade.engine.explanation import Explained, explain, printable
+from polygrade.engine.local import require_runnable, start_engine
+from polygrade.errors import UserError
+from polygrade.grading import prepare
+from polygrade.records import Mark, Outcome
+from polygrade.store.progress import submission_of
+from polygrade.store.standings import read_with_staleness
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("assignment", metavar="ASSIGNMENT")
+    parser.add_argument("student", metavar="STUDENT")
+    parser.add_argument("question", nargs="?", metavar="QUESTION", help="the id of a test or of an answer")
+    parser.add_argument("--no-sandbox", action="store_true", help="run student code with all your own access")
+
+
+def run(arguments: Namespace) -> None:
+    course = Course.open()
+    assignment = course.find_assignment(arguments.assignment)
+    student = _find(arguments.student, course.submitters(assignment), f"submission for {assignment} from")
+    isolated = course.settings.sandbox and not arguments.no_sandbox
+    require_runnable(isolated=isolated)
+    with start_engine() as engine:
+        plan = prepare(course, assignment, read_materials(course, assignment), engine, isolated=isolated)
+        with engine.grader(plan) as grader:
+            tests, notes = explain(grader, submission_of(course, assignment, student))
+    earned, worth = sum(one.score.points or 0 for one in tests), sum(one.worth for one in tests)
+    if arguments.question and tests:
+        names = [name for one in tests for name in (one.score.cell, one.answer) if name]
+        name = _find(arguments.question, names, "test or coded answer")
+        tests = [one for one in tests if name in (one.score.cell, one.answer)]
+    print(printable(f"{student}, {assignment}: {earned:g} of {worth:g} automatic points in this replay."))
+    for note in notes:
+        print(printable(f"Note: {note.text}"))
+    stored = _stored_marks(course, assignment, student)
+    for test in tests:
+        remark = _against(stored.get((test.score.notebook, test.score.cell)), test)
+        if arguments.question or remark or test.score.outcome is not Outcome.PASSED:
+            name = test.score.cell if len(plan.notebooks) == 1 else f"{test.score.notebook}/{test.score.cell}"
+            print(f"\n{name}: {test.score.points or 0:g} of {test.worth:g}, {test.score.outcome}.{remark}")
+            print(indent(test.text, "  "), end="\n" if test.text else "")
+
+
+def _find(typed: str, names: list[str], kind: str) -> str:
+    matches = [typed] if typed in names else [name for name in names if name.casefold() == typed.casefold()]
+    if len(set(matches)) == 1:
+        return matches[0]
+    close = get_close_matches(typed, dict.fromkeys(names), n=3, cutoff=0.4)
+    raise UserError(f"no {kind} {typed!r}." + (f" Did you mean {' or '.join(close)}?" if close else ""))
+
+
+def _stored_marks(course: Course, assignment: str, student: str) -> dict[tuple[str, str], Mark]:
+    url = make_url(course.layout.db_url)
+    if (
+        url.get_backend_name() == "sqlite" and not Path(url.database or "").exists()
+    ):  # reading would create it
+        return {}
+    standings, _ = read_with_staleness(course, assignment, student)
+    return {(mark.notebook, mark.cell): mark for one in standings for mark in one.marks}
+
+
+def _against(mark: Mark | None, test: Explained) -> str:
+    """How the gradebook differs from the replay, if it does."""
+    if mark and mark.manual_score is not None:
+        return f" A marker gave it {mark.manual_score:g}."
+    if mark and abs((mark.auto_score or 0) - (test.score.points or 0)) > 1e-6:
+        return f" The gradebook has {mark.auto_score or 0:g}: the work or the master has changed, or chance has a part."
+    return ""
