@@ -20,13 +20,17 @@ def parse(source: str) -> ast.Module | None:
     """The cell as Python, magics included, or None if it is not valid."""
     with _PARSING, warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        for prepare in (str, TransformerManager().transform_cell):
+        for prepare in (str, _without_magics):
             try:
                 return ast.parse(prepare(source))
             except (SyntaxError, ValueError, RuntimeError, MemoryError):
                 if len(source) > MAX_MAGIC_CELL_CHARS:
                     break
     return None
+
+
+def _without_magics(source: str) -> str:
+    return str(TransformerManager().transform_cell(source))
 
 
 def is_plain_python(source: str) -> bool:

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import nbformat
@@ -34,7 +35,7 @@ class StudentCell:
     settings: dict[str, Any]  # nbgrader's metadata
     skipped: bool
 
-    @property
+    @cached_property
     def untouched(self) -> bool:
         """Whether its checksum shows it as released, even if the master has changed since."""
         cell = {"source": self.source, "cell_type": self.cell_type, "metadata": {"nbgrader": self.settings}}
