@@ -55,21 +55,25 @@ def test_the_demo_and_then_the_instructors_week(tmp_path, capsys):
 
 
 def test_the_example_assignment(tmp_path, capsys):
-    page, root = "docs/writing.md", kit.our_course(tmp_path, PS5)
-    setup, solution, test, reference, bank = blocks(page, "python")
+    page = "docs/writing.md"
+    setup, solution, test, bank = blocks(page, "python")
     cells = [
         kit.given("setup", setup),
-        kit.cell(solution, "plot-residuals", solution=True),
-        kit.cell(test, "residuals-test", grade=True, locked=True, points=2),
+        kit.cell(solution, "totals", solution=True),
+        kit.cell(test, "totals-test", grade=True, locked=True, points=2),
     ]
-    kit.write_master(root, cells, name="ps6-residuals")
-    (root / "source" / "hw").rename(root / "source" / "ps6-residuals")
-    for name, text in {"reference/ps6.py": reference, "bank/ps6-residuals/plot-residuals.py": bank}.items():
-        (root / name).parent.mkdir()
-        (root / name).write_text(text)
-    for words in commands(page):
-        polygrade(root, *words)
+    kit.make_course(tmp_path, cells)
+    (tmp_path / "source" / "hw").rename(tmp_path / "source" / "hw2")
+    (tmp_path / "bank/hw2").mkdir(parents=True)
+    (tmp_path / "bank/hw2/totals.py").write_text(bank)
+    *making, _, explaining = commands(page)
+    for words in making:
+        polygrade(tmp_path, *words)
     assert "1 right and 1 wrong answers; none marked wrongly" in capsys.readouterr().out
+    notebook = kit.filled(kit.released(tmp_path, "hw2", "hw"), {"totals": bank})
+    kit.submit(tmp_path, "STUDENT", notebook, "hw2", "hw")
+    polygrade(tmp_path, *explaining)
+    assert "Hidden case 1 of 1 (a city that recurs)" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -111,7 +111,7 @@ def _using(subject: Subject, use: Callable[..., Any]) -> Callable[..., Any]:
     def produce(*args: Any, **kwargs: Any) -> Any:
         with _swapped(notebook, stand_ins):
             if isinstance(subject, str) and subject not in notebook:
-                raise Undefined(f"`{subject}` is not defined")
+                raise Undefined(f"`{subject}` has no value yet")
             return use(notebook[subject] if isinstance(subject, str) else subject, *args, **kwargs)
 
     return produce

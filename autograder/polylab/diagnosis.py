@@ -11,7 +11,7 @@ from polylab.values.plain import NotPlain
 
 # Only these words cross from the student's process into a hint.
 PROBLEMS = {
-    "undefined": "A name that the check needs is not defined: run its cell, and check its spelling.",
+    "undefined": "This is not answered yet. If you have answered it, run that cell and check the name's spelling.",
     "unanswered": "This exercise, or one that it builds on, is not answered yet.",
     "changed": "The function changes one of its arguments in place. Work on a copy or build a new array.",
     "unplain": "The result should consist of numbers, text, dates, collections of them, arrays or tables.",

@@ -91,12 +91,12 @@ class Drawing:
 
     def has_title(self, containing: str = "") -> "Drawing":
         """Require a title, on the axis or on its figure, with these words in it in any case."""
-        return self._has_words("The chart", "title", self.plain["title"], containing)
+        return self._has_words("The chart", "title", containing)
 
     def has_axis_labels(self, x: str = "", y: str = "") -> "Drawing":
         """Likewise for the label of each axis."""
-        self._has_words("The x axis", "label", self.plain["xlabel"], x)
-        return self._has_words("The y axis", "label", self.plain["ylabel"], y)
+        self._has_words("The x axis", "xlabel", x)
+        return self._has_words("The y axis", "ylabel", y)
 
     def has_no_legend(self) -> "Drawing":
         if self.plain["legend"] is not None:
@@ -128,9 +128,13 @@ class Drawing:
             raise Mismatch(f"The chart shows no {name}.", named=True)
         return self.plain[key]
 
-    def _has_words(self, owner: str, name: str, text: str, words: str) -> "Drawing":
+    def _has_words(self, owner: str, key: str, words: str) -> "Drawing":
+        name, text = key.lstrip("xy"), self.plain[key]
         if not text.strip():
-            raise Mismatch(f"{owner} has no {name}.", named=True)
+            advice = f" Use `axis.set_{key}`, not `plt.{key}`, which went to another axis."
+            raise Mismatch(
+                f"{owner} has no {name}.{advice * (key in self.plain.get('astray', ()))}", named=True
+            )
         if spelling(words) not in spelling(text):
             raise Mismatch(f"{owner} has the wrong {name}.", f"It is {text!r}, which lacks {words!r}.")
         return self

@@ -46,6 +46,7 @@ def test_strong_tests_leave_only_listed_equivalents(tmp_path, capsys):
     output = capsys.readouterr().out
     assert "all mutants: 6 of 7 caught (86%), 1 equivalent" in output and "Dividing by 1." in output
     assert "1 right and 1 wrong answers, the right ones on 1 more seeds; none marked wrongly" in output
+    assert "by the visible checks alone: 0 of 1 caught" in output
 
 
 def test_a_missing_hint_and_a_refused_right_answer_are_faults(tmp_path, capsys):
@@ -55,6 +56,7 @@ def test_a_missing_hint_and_a_refused_right_answer_are_faults(tmp_path, capsys):
         polygrade(tmp_path, "audit", "--only", "bank")
     output = capsys.readouterr().out
     assert "the right answer area, 'nearly' fails" in output and "is not told 'multiply'" in output
+    assert "by the visible checks alone: 1 of 1 caught" in output
 
 
 def test_the_kinds_of_mutant(tmp_path):

@@ -19,7 +19,7 @@ def stub(x):
 @pytest.mark.parametrize(
     ("function", "message"),
     [
-        ("no_such_name", "is not defined"),
+        ("no_such_name", "(?s)`no_such_name` has no value yet.*not answered yet"),
         (stub, "not answered yet"),
         (lambda x: None, "is a `return` or an assignment missing"),
         (lambda x: "246", "should be a regular array of numbers"),
@@ -69,6 +69,14 @@ def test_any_red_is_red(color):
 def test_a_wrong_line_is_diagnosed(draw, message):
     with pytest.raises(check.CheckFailed, match=message):
         red_line(draw)
+
+
+def test_a_label_that_went_to_another_axis_is_explained():
+    with (
+        pytest.raises(check.CheckFailed, match="has no label.*`axis.set_xlabel`, not `plt.xlabel`"),
+        check.plot(lambda axis: (axis.plot([1]), plt.xlabel("x"))).drawing() as drawing,
+    ):
+        drawing.has_axis_labels()
 
 
 def test_a_legend_must_label_the_right_lines():

@@ -30,6 +30,11 @@ class Trial:
     subject: Mutant | Answer | None = None
     failed: tuple[Score, ...] = ()
 
+    @property
+    def warned(self) -> bool:
+        """Whether a student would see a check fail. Known only for the bank's wrong answers."""
+        return any(score.visible_failure is not None for score in self.failed)
+
 
 class Auditor:
     def __init__(self, engine: Engine, plan: Plan, jobs: int) -> None:
@@ -105,8 +110,8 @@ def _graded(grader: Grader, trial: Trial) -> Trial:
         *map(solved, earlier),
         with_answers(trial.master, model_answers(trial.master) | trial.answers),
     ]
-    wants_hint = isinstance(trial.subject, Answer) and trial.subject.hint
-    shown = grader.show(notebooks, {})[-1] if wants_hint else {}
+    is_wrong = isinstance(trial.subject, Answer) and not trial.subject.right
+    shown = grader.show(notebooks, {})[-1] if is_wrong else {}
     scores = grader.score(notebooks[-1], grader.decide(notebooks, {})[-1], shown)
     return replace(
         trial, failed=tuple(one for one in scores if one.outcome not in (Outcome.PASSED, Outcome.FOR_MARKER))

@@ -64,10 +64,16 @@ def _report_mutants(trials: list[Trial], equivalents: dict[tuple[str, str, str],
 
 
 def _report_bank(auditor: Auditor, bank: list[Answer], seeds: int) -> int:
-    faults = [*bank_faults(auditor.try_bank(bank)), *auditor.try_seeds(bank, seeds)]
+    trials = auditor.try_bank(bank)
+    faults = [*bank_faults(trials), *auditor.try_seeds(bank, seeds)]
     right, wrong = (sum(answer.coded and answer.right == kind for answer in bank) for kind in (True, False))
     more = f", the right ones on {seeds} more seeds" if seeds else ""
     print(f"  bank: {right} right and {wrong} wrong answers{more}; {len(faults) or 'none'} marked wrongly")
+    if wrong:
+        warned = sum(
+            trial.warned for trial in trials if isinstance(trial.subject, Answer) and not trial.subject.right
+        )
+        print(f"  wrong answers, by the visible checks alone: {_share(warned, wrong)}")
     for fault in faults:
         print(f"  ! {fault}")
     return len(faults)

@@ -13,11 +13,13 @@ from polylab.values.plain import NotPlain, encode
 
 def on_an_axis(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> dict[str, Any]:
     """What `function(axis, *args)` draws on a new axis."""
-    with _unseen_figures():
+    with _unseen_figures() as new_figures:
         axis = plt.figure().add_subplot()
         plt.figure()  # now the current one, so that `plt.plot` does not land on `axis` by luck
         returned = function(axis, *args, **kwargs)
-        return read_axes(axis) | {"returned": _if_plain(returned), "given_axis": True}
+        others = [read_axes(one) for figure in new_figures() for one in figure.axes if one is not axis]
+        astray = [key for key in ("title", "xlabel", "ylabel") if any(one[key] for one in others)]
+        return read_axes(axis) | {"returned": _if_plain(returned), "given_axis": True, "astray": astray}
 
 
 def in_its_figure(subject: Any, /, *args: Any, **kwargs: Any) -> dict[str, Any]:
