@@ -1,17 +1,21 @@
 """Small courses and simulated submissions for tests."""
 
+import atexit
 import copy
 import csv
 import io
 import json
+import os
 import shutil
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import zipfile
 from contextlib import chdir, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 import nbformat
 import pytest
@@ -25,7 +29,9 @@ from polygrade.grading import prepare
 from polygrade.publish.student_view import student_view
 from polygrade.repair.rebuild import model_answers as model_answers
 from polygrade.repair.submission import Submission
+from polygrade.run import host
 
+USUAL_SURROUNDINGS = os.getpid(), tempfile.gettempdir(), *map(os.environ.get, host.PASSED_ON)
 REPOSITORY = Path(__file__).parents[1]
 TIGHT_LIMITS = """
 c.Limits.cell_seconds = 0.7
@@ -218,9 +224,29 @@ def submit(root, student, notebook, assignment="hw", name=None, timestamp=None):
         (folder / "timestamp.txt").write_text(timestamp)
 
 
+class SharedHost(host.Host):
+    """Serves one command after another, since starting a host takes longer than most tests."""
+
+    started = {}
+
+    @classmethod
+    def get(cls, *, preloads=True):
+        surroundings = os.getpid(), tempfile.gettempdir(), *map(os.environ.get, host.PASSED_ON)
+        if not preloads or surroundings != USUAL_SURROUNDINGS:
+            return cls.__base__(preloads=preloads)
+        if not cls.started:
+            cls.started["host"] = cls()
+            atexit.register(cls.__base__.close, cls.started["host"])
+        vars(cls.started["host"]).pop("backend", None)
+        return cls.started["host"]
+
+    def close(self):
+        pass
+
+
 def polygrade(root, *words):
     """Run a command in this process."""
-    with chdir(root):
+    with chdir(root), patch.object(host, "Host", SharedHost.get):
         cli.main(list(map(str, words)))
 
 

@@ -70,7 +70,9 @@ def find_criterion(name: str, folder: Path | None) -> Criterion:
         package = f"reference_{hashlib.sha256(bytes(folder)).hexdigest()[:16]}"
         sys.modules.setdefault(package, ModuleType(package)).__path__ = [str(folder)]
     elif not module or not (Path(__file__).with_name("reference") / f"{module}.py").is_file():
-        raise CriterionError(f'{name!r} is neither "{SOLUTION}" nor FILE.FUNCTION, for a file in reference/')
+        raise CriterionError(
+            f'cannot load the reference {name!r}: it is neither "{SOLUTION}" nor FILE.FUNCTION in reference/'
+        )
     try:
         found = getattr(importlib.import_module(f"{package}.{module}"), function)
     except Exception as error:

@@ -101,7 +101,7 @@ def test_release_works_where_there_is_no_fork(tmp_path, monkeypatch):
     name = "ps5-bias-variance"
     polygrade(kit.our_course(tmp_path, name), "release")
     assert kit.released(tmp_path, name) == kit.released(kit.REPOSITORY, name)
-    assert json.loads((tmp_path / "release" / name / "polylab/hints.json").read_text())["checks"]
+    assert json.loads((tmp_path / "release" / name / "polylab/hints.json").read_text())["examples"]
     kit.submit(tmp_path, "ada", kit.released(tmp_path, name), name)
     with pytest.raises(SystemExit, match="use WSL or a Linux container"):
         polygrade(tmp_path, "grade", name, "--no-sandbox")
