@@ -18,11 +18,13 @@ dependencies:
   - nbformat>=5.10
   - nh3>=0.3
   - numpy>=2.0
+  - pandas>=2.2
   - psutil>=6
   - pygments>=2.18
   - python-dateutil>=2.9
   - pyyaml>=6
   - rapidfuzz>=3
+  - scikit-learn>=1.6
   - sqlalchemy>=2
   - tornado>=6.4
   - tqdm>=4.66

@@ -26,7 +26,7 @@ def assignment(request):
 
 @pytest.fixture
 def course(tmp_path):
-    for name in ("source", "data"):
+    for name in ("source", "data", "reference"):
         shutil.copytree(REPOSITORY / name, tmp_path / name)
     shutil.copy(REPOSITORY / "nbgrader_config.py", tmp_path)
     return Course.open(tmp_path)

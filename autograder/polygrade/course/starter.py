@@ -9,7 +9,7 @@ import polygrade
 from polygrade.errors import UserError
 
 CONFIG_FILE = "nbgrader_config.py"
-_FOLDERS = ("source", "data", "bank")
+_FOLDERS = ("source", "data", "bank", "reference")
 _IGNORED = (
     ".polygrade/",
     "gradebook.db*",
