@@ -1,0 +1,1 @@
+"""Finds the pairs of submissions that are more alike than chance explains, without running any of them."""

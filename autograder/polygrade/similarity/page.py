@@ -1,0 +1,52 @@
+"""Writes the instructor's page that shows each pair side by side, with its evidence."""
+
+from pathlib import Path
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
+from polygrade.course.folder import Course
+from polygrade.course.ownership import writing
+from polygrade.publish.page import plural
+from polygrade.similarity.explanation import explain, rare_and_uncommon
+from polygrade.similarity.records import Collection, Origin, Pair
+
+MOST_QUESTIONS_NAMED = 3
+
+
+def write_page(course: Course, assignment: str, collection: Collection, pairs: list[Pair]) -> Path:
+    path = course.root / "reports" / "similarity" / f"{assignment}.html"
+    templates = Environment(
+        loader=ChoiceLoader([PackageLoader("polygrade.similarity"), PackageLoader("polygrade.publish")]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(plural=plural, in_brief=in_brief, explain=explain)
+    html = templates.get_template("similarity.html").render(
+        assignment=assignment,
+        compared=what_was_compared(collection),
+        works=len(collection.works),
+        limits=rare_and_uncommon(len(collection.works)),
+        unread=collection.unread,
+        pairs=pairs,
+    )
+    with writing(course, path, lambda old: b"Similar work" in old.read_bytes()) as draft:
+        draft.write_bytes(html.encode(errors="replace"))
+    return path
+
+
+def what_was_compared(collection: Collection) -> str:
+    earlier = collection.count(Origin.EARLIER)
+    others = f", with {plural(earlier, 'earlier work')}" if earlier else ""
+    return f"{plural(collection.count(Origin.CLASS), 'submission')} with each other{others} and with the solutions"
+
+
+def in_brief(pair: Pair) -> str:
+    """Where a pair's evidence lies."""
+    questions = [match.question for match in pair.matches]
+    parts = ["traces of one file"] if pair.traces else []
+    if questions:
+        more = len(questions) - MOST_QUESTIONS_NAMED
+        parts.append(", ".join(questions[:MOST_QUESTIONS_NAMED]) + (f" and {more} more" if more > 0 else ""))
+    return "; ".join(parts)

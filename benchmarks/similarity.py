@@ -1,0 +1,184 @@
+"""Measures `polygrade similarity` against copydetect, on a simulated class with planted copies.
+
+    python -m pip install copydetect
+    python benchmarks/similarity.py --students 800 --seeds 1 2 3
+
+A copy is found if the command lists its student with the very work that they copied. A listed pair is false if its
+two works are not in one ring. copydetect gets each work's code, as polygrade's repairs find it, and the release's code
+as boilerplate. Its pairs are ranked by each of its scores in turn, and the best ranking counts.
+"""
+
+import argparse
+import json
+import re
+import resource
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from contextlib import chdir
+from dataclasses import dataclass
+from math import ceil
+from pathlib import Path
+
+import numpy as np
+from classes import HERE, timed
+
+from polygrade.course.folder import Course
+from polygrade.similarity.gathering import gather
+from polygrade.similarity.records import Collection, Origin
+
+EARLIER, SOLUTIONS = "earlier-year", "the solutions"
+Pair = frozenset[str]
+
+
+@dataclass(frozen=True)
+class Truth:
+    assignment: str
+    copies: dict[Pair, dict]
+    rings: dict[str, int]  # each work's, if it is in one
+
+    def is_false(self, pair: Pair) -> bool:
+        one, other = (self.rings.get(name, name) for name in pair)
+        return one != other
+
+
+def read_truth(root: Path) -> Truth:
+    def name(source: dict) -> str:
+        names = {"classmate": source["student"], EARLIER: f"{EARLIER}/{source['student']}"}
+        return names.get(source["kind"], SOLUTIONS)
+
+    planted = json.loads((root / "planted.json").read_text())
+    return Truth(
+        planted["assignment"],
+        {frozenset((copy["student"], name(copy["source"]))): copy for copy in planted["copies"]},
+        {
+            member: number
+            for number, ring in enumerate(planted["rings"])
+            for member in [*ring["members"], name(ring["origin"])]
+        },
+    )
+
+
+def short(name: str) -> str:
+    """An earlier work is listed by its path."""
+    return "/".join(name.split("/")[:2])
+
+
+def run_polygrade(root: Path, truth: Truth) -> tuple[list[Pair], str]:
+    """The pairs that the command prints, and what it took."""
+    before = resource.getrusage(resource.RUSAGE_CHILDREN)
+    timing = timed(root, "polygrade", "similarity", truth.assignment, "--against", EARLIER)
+    after = resource.getrusage(resource.RUSAGE_CHILDREN)
+    cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+    lines = re.findall(r"(?m)^ +\d+\.\d  (.+?) and (.+?): ", (root / "command.log").read_text())
+    cost = f"{timing.seconds:.1f} s ({cpu:.1f} s of CPU), {timing.peak_mb:.0f} MB"
+    return [frozenset(map(short, names)) for names in lines], cost
+
+
+def run_copydetect(folder: Path, collection: Collection, noise: int) -> dict[str, np.ndarray]:
+    """Each of its scores, for every work of the class and every work."""
+    from copydetect import CopyDetector
+
+    detector = CopyDetector(noise_t=noise, guarantee_t=noise, silent=True, autoopen=False)
+
+    def add(name: str, pieces: list, kind: str) -> None:
+        (path := folder / f"{name}.py").write_text(
+            "\n\n".join(one.text for one in pieces if one.is_code) + "\n"
+        )
+        detector.add_file(str(path), kind)
+
+    add("release", collection.given, "boilerplate")
+    for number, work in enumerate(collection.works):
+        pieces = [piece for answer in work.answers.values() for piece in answer]
+        add(str(number), pieces, "testref" if work.origin is Origin.CLASS else "ref")
+    with np.errstate(all="ignore"):
+        detector.run()
+    shares = np.nan_to_num(detector.similarity_matrix)
+    return {
+        "larger share": shares.max(axis=2),
+        "smaller share": shares.min(axis=2),
+        "mean share": shares.mean(axis=2),
+        "overlap": detector.token_overlap_matrix,
+    }
+
+
+def false_pairs(scores: np.ndarray, names: list[str], truth: Truth, found: int) -> int:
+    """How many false pairs score above the last copy that it takes to find this many."""
+    numbers = {name: number for number, name in enumerate(names)}
+    places = [
+        tuple(sorted(numbers[name] for name in pair)) for pair in truth.copies if pair <= numbers.keys()
+    ]
+    lowest = sorted((scores[place] for place in places), reverse=True)[:found][-1]
+    above = zip(*np.nonzero(np.triu(scores > lowest, 1)), strict=True)
+    return sum(truth.is_false(frozenset((names[one], names[other]))) for one, other in above)
+
+
+def measure(root: Path, noises: list[int], totals: Counter) -> None:
+    truth = read_truth(root)
+    listed, cost = run_polygrade(root, truth)
+    found, false = truth.copies.keys() & listed, sum(map(truth.is_false, listed))
+    in_ring = {name for pair in listed if not truth.is_false(pair) for name in pair}
+    linked = sum(copy["student"] in in_ring for copy in truth.copies.values())
+    print(
+        f"  polygrade: {len(found)} of {len(truth.copies)} copies ({linked} with any of their ring), "
+        f"{false} false pairs of {len(listed)}; {cost}"
+    )
+    totals.update({"copies": len(truth.copies), "found": len(found), "linked": linked, "false": false})
+    for pair, copy in truth.copies.items():
+        for label in (f"from {copy['source']['kind']}", f"taken {copy['taken']}", f"effort {copy['effort']}"):
+            totals.update({(label, "copies"): 1, (label, "found"): int(pair in found)})
+    if not noises or not found:
+        return
+    with chdir(root):
+        collection = gather(Course.open(), truth.assignment, [Path(EARLIER)])
+    names, results = [short(work.name) for work in collection.works], []
+    for noise in noises:
+        with tempfile.TemporaryDirectory() as folder:
+            for score, scores in run_copydetect(Path(folder), collection, noise).items():
+                counts = [
+                    false_pairs(scores, names, truth, n) for n in (len(found), ceil(0.9 * len(truth.copies)))
+                ]
+                results.append((*counts, f"noise threshold {noise}, by {score}"))
+    same, _, setting = min(results)
+    at_90 = min(result[1] for result in results)
+    print(f"  copydetect: {same} false pairs at the same recall ({setting}); {at_90} at 90%")
+    totals["copydetect"] += same
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("--students", type=int, default=800)
+    parser.add_argument("--seeds", type=int, nargs="+", default=[1])
+    parser.add_argument(
+        "--noise",
+        type=int,
+        nargs="*",
+        default=[25],
+        help="copydetect's thresholds to try; none leaves it out",
+    )
+    parser.add_argument(
+        "--keep", type=Path, help="keep the classes in this folder, and use those that it has"
+    )
+    arguments = parser.parse_args()
+    totals: Counter = Counter()
+    with tempfile.TemporaryDirectory() as scratch:
+        for seed in arguments.seeds:
+            root = (arguments.keep or Path(scratch)).resolve() / f"{arguments.students}-{seed}"
+            if not root.exists():
+                options = ["--students", str(arguments.students), "--seed", str(seed)]
+                command = [sys.executable, HERE / "copied_class.py", root, *options]
+                subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+            print(f"{arguments.students} students, seed {seed}", flush=True)
+            measure(root, arguments.noise, totals)
+    print(
+        f"In all: {totals['found']} of {totals['copies']} copies ({totals['found'] / totals['copies']:.1%}), "
+        f"{totals['linked']} with any of their ring, {totals['false']} false pairs"
+        + (f"; copydetect {totals['copydetect']}" if arguments.noise else "")
+    )
+    for label in sorted({key[0] for key in totals if isinstance(key, tuple)}):
+        print(f"  {label}: {totals[label, 'found']} of {totals[label, 'copies']}")
+
+
+if __name__ == "__main__":
+    main()
