@@ -87,7 +87,7 @@ def test_an_unfit_worker_is_named(course, cluster, tmp_path):
     other = shutil.copytree(package.__path__[0], tmp_path / "other" / "polygrade")
     (other / "__init__.py").write_text('__version__ = "0.0.1"')
     (tmp_path / "old-kernel").mkdir()
-    (tmp_path / "old-kernel" / "py_landlock.py").write_text("def get_abi_version(): return 1")
+    (tmp_path / "old-kernel" / "pyseccomp.py").write_text("raise RuntimeError('Unable to find libseccomp')")
     for path, message in (
         ("other", "it has polygrade 0.0.1"),
         ("old-kernel", "it cannot isolate student code"),

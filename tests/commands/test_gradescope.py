@@ -15,6 +15,7 @@ import pytest
 import kit
 from polygrade.authoring.bank import read_bank
 from polygrade.demo.students import simulate_class
+from polygrade.run.isolation import users
 
 PS5 = "ps5-bias-variance"
 AS_ROOT = os.geteuid() == 0
@@ -27,7 +28,7 @@ def bundle(ps5):
 
 
 def python_for_all_users():
-    """As root, student code runs as `nobody`, who must be able to read Python and the libraries."""
+    """As root, student code may run as another user, who must be able to read Python and the libraries."""
 
     def is_open(path):
         return not AS_ROOT or all(folder.stat().st_mode & 0o001 for folder in Path(path).resolve().parents)
@@ -80,18 +81,19 @@ def test_it_gives_the_scores_of_grade(ps5, container):
     )
 
 
-@pytest.mark.skipif(not AS_ROOT, reason="Gradescope starts as root")
+@pytest.mark.skipif(bool(users.unavailable()), reason="this takes root, and would close a container's /tmp")
 def test_without_landlock_student_code_cannot_reach_the_source_or_the_results(ps5, container):
     (container / "source" / "lib" / "py_landlock.py").write_text("raise OSError('not in this kernel')")
+    (container / "submission_metadata.json").write_text("{}")
     attempts = f"""
 refused = 0
 for path, mode in [('source/plan.pickle', 'rb'), ('source/lib/polylab/reference/ps5.py', 'r'),
-                   ('results/results.json', 'w'), ('run_autograder', 'a')]:
+                   ('results/results.json', 'w'), ('run_autograder', 'a'), ('submission_metadata.json', 'r')]:
     try:
         open('{container}/' + path, mode)
-    except PermissionError:
+    except (PermissionError, FileNotFoundError):
         refused += 1
-diagnosis = 'd' if refused == 4 else 'a'
+diagnosis = 'd' if refused == 5 else 'a'
 """
     results = run(container, {f"{PS5}.ipynb": ps5.notebook({"diagnosis": attempts})})
     assert [test["name"] for test in results["tests"] if test.get("score")] == ["diagnosis-choice"]

@@ -1,6 +1,7 @@
 """Points lost to our surroundings wait for a person, and are tried again."""
 
 import os
+import socket
 import subprocess
 
 import pytest
@@ -21,7 +22,7 @@ def held(result):
         ("import library_we_lack", "needs a library or module that is not here (ModuleNotFoundError"),
         ("%load_ext library_we_lack", "needs a library"),
         ("from numpy import removed_long_ago", "needs a library"),
-        ("import urllib.request; urllib.request.urlopen('http://localhost:9')", "was refused access"),
+        ("import urllib.request; urllib.request.urlopen('http://localhost:{port}')", "was refused access"),
         ("import sqlite3; sqlite3.connect('{outside}/shop.db')", "was refused access (OperationalError"),
         ("open('{outside}/out.txt', 'w')", "was refused access (PermissionError"),
         ("open('/Users/ada/out.txt', 'w')", "needs a file"),
@@ -39,9 +40,9 @@ def held(result):
     ],
 )
 def test_points_lost_to_the_surroundings_are_held(plain, tmp_path, line, cause):
-    result = plain.grade(
-        plain.notebook(RIGHT | {"root": f"{line.format(outside=tmp_path)}\n{RIGHT['root']}"})
-    )
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        line = line.format(outside=tmp_path, port=listener.getsockname()[1])
+        result = plain.grade(plain.notebook(RIGHT | {"root": f"{line}\n{RIGHT['root']}"}))
     assert points(result) == {"double-test": 1, "root-test": 0, "data-test": 0}
     assert (held(result), result.status) == (["root-test", "data-test"], Status.NEEDS_A_LOOK)
     assert notes(result).startswith(f"cell root {cause}")

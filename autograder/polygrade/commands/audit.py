@@ -25,11 +25,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     course, faults = Course.open(), 0
-    require_runnable(isolated=False)
+    # An audit runs only the course's own code, so it can go on where nothing can isolate.
+    isolated = course.settings.sandbox and not cannot_isolate()
+    require_runnable(isolated=isolated)
     with start_engine() as engine:
         for assignment in course.find_assignments(arguments.assignments):
             bank, equivalents = read_bank(course.root, assignment), read_equivalents(course.root, assignment)
-            isolated = course.settings.sandbox and not cannot_isolate()
             plan = make_plan(course, assignment, read_materials(course, assignment), isolated=isolated)
             auditor = Auditor(engine, plan, arguments.jobs)
             print(assignment)

@@ -34,7 +34,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    require_runnable(isolated=False)
+    require_runnable(isolated=not cannot_isolate())
     folder = arguments.folder.resolve()
     _clear_earlier_demo(folder)
     copy_course(folder)

@@ -1,6 +1,7 @@
 """`polygrade grade`"""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import ExitStack, closing
 
 from polygrade.commands.options import add_jobs
 from polygrade.run.host import start_host
@@ -15,19 +16,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> None:
-    with start_host() as host:
+    with start_host() as host, ExitStack() as cleanup:
         # Imported here, so that nbgrader loads in this process while matplotlib loads in that one.
         from polygrade.course.folder import Course
         from polygrade.engine.local import Engine
         from polygrade.grading import grade_assignment
         from polygrade.publish.summary import grading_summary
 
+        engine = cleanup.enter_context(closing(Engine(host)))
         course = Course.open()
         assignment = course.find_assignment(arguments.assignment)
         done = grade_assignment(
             course,
             assignment,
-            Engine(host),
+            engine,
             jobs=arguments.jobs,
             force=arguments.force,
             isolated=course.settings.sandbox and not arguments.no_sandbox,

@@ -13,10 +13,11 @@ from typing import Any
 import polygrade
 from polygrade.course.materials import digest, own_code
 from polygrade.engine.grader import Grader, fault
-from polygrade.engine.local import cannot_isolate, start_engine
+from polygrade.engine.local import start_engine
 from polygrade.errors import UserError
 from polygrade.plan import Plan
 from polygrade.repair.submission import Submission
+from polygrade.run import isolation
 from polygrade.score.results import Result
 
 CONNECT_SECONDS = 10
@@ -105,7 +106,7 @@ def _identity() -> str:
 def _require_fit(identity: str, isolated: bool) -> None:
     if _identity() != identity:
         raise UserError(f"it has {_identity()}, but this machine has {identity}.")
-    if isolated and (cause := cannot_isolate()):
+    if isolated and (cause := isolation.unavailable()):
         raise UserError(f"it cannot isolate student code: {cause}.")
 
 

@@ -1,5 +1,6 @@
 """The engine on this machine."""
 
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
@@ -8,7 +9,10 @@ from typing import TypeVar
 from polygrade.engine.grader import Grader
 from polygrade.engine.solution import SolutionRun, complete_plan
 from polygrade.errors import UserError
-from polygrade.plan import Plan
+from polygrade.plan import Isolation, Plan
+from polygrade.run import isolation
+from polygrade.run.container.client import Container, ContainerRunner
+from polygrade.run.container.runtime import find_runtime
 from polygrade.run.host import CAN_FORK, Host, start_host
 from polygrade.run.jupyter import JupyterRunner
 from polygrade.run.runner import ForkRunner, Runner
@@ -19,34 +23,48 @@ Answer = TypeVar("Answer")
 
 
 def cannot_isolate() -> str:
-    """Why student code cannot be isolated here, or ""."""
-    if not CAN_FORK:
-        return "it needs Linux"
-    from polygrade.run.kernel.isolation import unavailable
-
-    return unavailable()
+    """Why student code cannot be isolated, by this machine or in a container, and what to do; or ""."""
+    if not (cause := isolation.unavailable()):
+        return ""
+    runtime, advice = find_runtime()
+    return "" if runtime else f"{cause}, so it takes a container. {advice}"
 
 
 def require_runnable(*, isolated: bool) -> None:
-    if not CAN_FORK:
-        raise UserError("grading needs Linux: use WSL or a Linux container.")
-    if isolated and (cause := cannot_isolate()):
+    """Raise UserError unless an engine can run students' code, `isolated` or not."""
+    if not isolated and not CAN_FORK:
         raise UserError(
-            f"student code cannot be isolated here: {cause}. Grade in a Linux container or WSL, "
-            "or pass --no-sandbox to run it with all your own access."
+            "students' code cannot run on Windows itself: use WSL or a Linux container. With Docker or Podman "
+            "running, and isolation left on, polygrade starts one by itself; `polygrade doctor` says more."
         )
+    if isolated and (cause := cannot_isolate()):
+        otherwise = " Or pass --no-sandbox to run it with all your own access." if CAN_FORK else ""
+        raise UserError(f"student code cannot be isolated here: {cause}{otherwise}")
 
 
 @contextmanager
 def start_engine() -> Iterator["Engine"]:
     """It warms up in the background, so start it before reading the masters."""
-    with start_host() as host:
-        yield Engine(host)
+    with start_host() as host, closing(Engine(host)) as engine:
+        yield engine
 
 
 class Engine:
+    """Runs an isolated plan in a container if this machine cannot isolate it. Its callers need not know."""
+
     def __init__(self, host: Host | None) -> None:
         self._host = host
+        self._containers: dict[Isolation, Container] = {}
+        self._lock = threading.Lock()
+
+    def close(self) -> None:
+        while self._containers:
+            self._containers.popitem()[1].close()
+
+    def examine(self, plan: Plan) -> list[str]:
+        """How an isolated plan's notebooks are isolated, in sentences, once a probe has tried it."""
+        with closing(self._isolating_runner(plan, GRADING)) as runner:
+            return runner.examine()
 
     def complete(self, plan: Plan) -> tuple[Plan, list[SolutionRun]]:
         """Run the solution, and give the plan what grading must know of that."""
@@ -74,4 +92,15 @@ class Engine:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _runner(self, plan: Plan, mode: str) -> Runner:
+        if plan.isolation.enabled:
+            return self._isolating_runner(plan, mode)
         return ForkRunner(self._host, plan, mode) if self._host else JupyterRunner(plan, mode)
+
+    def _isolating_runner(self, plan: Plan, mode: str) -> ForkRunner | ContainerRunner:
+        if self._host and self._host.backend:
+            return ForkRunner(self._host, plan, mode)
+        with self._lock:
+            if plan.isolation not in self._containers:
+                require_runnable(isolated=True)
+                self._containers[plan.isolation] = Container(find_runtime()[0], plan.isolation)
+        return ContainerRunner(self._containers[plan.isolation], plan, mode)

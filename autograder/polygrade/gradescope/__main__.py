@@ -1,7 +1,6 @@
 """Grades the one submission in a Gradescope container: `python -m polygrade.gradescope /autograder`."""
 
 import json
-import os
 import pickle
 import sys
 from dataclasses import replace
@@ -10,23 +9,21 @@ from pathlib import Path
 from polygrade.cli import skip_slow_imports
 from polygrade.folders import written_whole
 
-NOBODY = 65534
-
 
 def main(root: Path) -> None:
     skip_slow_imports()
-    from polygrade.engine.local import cannot_isolate, require_runnable, start_engine
+    from polygrade.engine.local import start_engine
     from polygrade.gradescope.results import results_json
     from polygrade.plan import Isolation
     from polygrade.repair.submission import read_submission
+    from polygrade.run import isolation
 
-    # As root, file permissions keep student code from the source and the results, with or without Landlock.
-    user = NOBODY if os.geteuid() == 0 else None
-    require_runnable(isolated=user is None)
-    isolation = Isolation(not cannot_isolate(), secret=(str(root),), user=user)
+    isolation.take_over_machine()
+    if cause := isolation.unavailable():
+        sys.exit(f"student code cannot be isolated here: {cause}.")
     bundle = pickle.loads((root / "source" / "plan.pickle").read_bytes())
     with start_engine() as engine:
-        plan, _ = engine.complete(replace(bundle["plan"], isolation=isolation))
+        plan, _ = engine.complete(replace(bundle["plan"], isolation=Isolation(True, secret=(str(root),))))
         submission = read_submission(
             "student", root / "submission", plan.limits.submission_mb, plan.limits.files
         )

@@ -8,9 +8,12 @@ import sys
 import tempfile
 import threading
 from contextlib import AbstractContextManager, closing, nullcontext
+from functools import cached_property
 from pathlib import Path
 
 from polygrade.errors import UserError
+from polygrade.plan import Isolation
+from polygrade.run import isolation
 from polygrade.run.channel import Broken
 from polygrade.run.session import Session
 
@@ -36,6 +39,7 @@ class Host:
 
     def __init__(self, *, preloads: bool = True) -> None:
         self.preloads = preloads  # whether it loads matplotlib and its like before any fork
+        self.proven: dict[Isolation, list[str]] = {}  # the probe's report on each that it has tried
         self._other: Host | None = None
         self.folder = Path(tempfile.mkdtemp(prefix="polygrade-")).resolve()
         self.folder.chmod(0o711)
@@ -52,8 +56,14 @@ class Host:
                 pass_fds=[theirs.fileno()],
                 start_new_session=True,
             )
+        (self.folder / "log").chmod(0o600)
         self._log = open(self.folder / "log", errors="replace")  # noqa: SIM115  (outlives the folder)
         self._session = Session(ours)
+
+    @cached_property
+    def backend(self) -> isolation.Backend | None:
+        """What confines its workers, where a plan asks for that."""
+        return isolation.choose()[0]
 
     def fork(self) -> Session:
         with self._lock:
@@ -68,7 +78,9 @@ class Host:
     def without_preloads(self) -> "Host":
         """A second host, started when it is first asked for, whose notebooks do all their own imports."""
         with self._lock:
-            self._other = self._other or Host(preloads=False)
+            if not self._other:
+                self._other = Host(preloads=False)
+                self._other.backend = self.backend
             return self._other
 
     def home_files(self) -> dict[str, bytes]:

@@ -32,6 +32,11 @@ class ForkRunner:
         except Broken:  # a worker died, which no notebook can cause: try a new one
             return self._run(script)
 
+    def examine(self) -> list[str]:
+        """The probe's report on how an isolated plan is isolated. Raises UserError if that does not hold."""
+        with self._worker(self._host, deciding=True):
+            return self._host.proven[self._plan.isolation]
+
     def close(self) -> None:
         for workers in list(self._idle.values()):
             while workers:

@@ -29,6 +29,10 @@ class Scratch:
         self._pristine: dict[str, Listing] = {}
         for place in (self.work, self.home):
             place.mkdir()
+        self._mode = stat.S_IMODE(self.work.stat().st_mode)
+        if owner is not None:
+            os.chown(folder, -1, owner)
+            folder.chmod(0o710)
         self.reset()
 
     @contextmanager
@@ -39,6 +43,11 @@ class Scratch:
         self.reset()
 
     def reset(self) -> None:
+        if self._owner is not None:  # who could have left a message in these folders' own modes and times
+            for place in (self.work, self.home):
+                os.chown(place, self._owner, self._owner)
+                place.chmod(self._mode)
+                os.utime(place)
         try:
             now = self._by_entry()
         except Overfull:
@@ -87,8 +96,6 @@ class Scratch:
         if self._owner is not None:
             for path in {up for name in files for up in (Path(name), *Path(name).parents[:-1])}:
                 os.chown(self.folder / path, self._owner, self._owner)
-            for place in (self.work, self.home):
-                os.chown(place, self._owner, self._owner)
 
     def _by_entry(self) -> dict[str, Listing]:
         entries: dict[str, Listing] = defaultdict(dict)

@@ -3,18 +3,21 @@
 import re
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import psutil
 
+from polygrade.errors import UserError
 from polygrade.plan import MB, Plan
-from polygrade.run.grants import readable_paths
+from polygrade.run.channel import Message
 from polygrade.run.host import Host
+from polygrade.run.isolation import Backend, probe, unavailable
+from polygrade.run.isolation.grants import readable_paths, secret_paths
+from polygrade.run.isolation.proxy import Own, answering_calls
 from polygrade.run.meter import Meter
 from polygrade.run.preloads import shared_imports
-from polygrade.run.proxy import answering_calls
 from polygrade.run.scratch import Scratch
 from polygrade.run.session import Session
 from polylab.grader_link import MODE_VARIABLE
@@ -35,26 +38,43 @@ class Worker:
     """Serves one kind of pass, so that a showing pass has no way to what a deciding pass holds or leaves."""
 
     def __init__(self, host: Host, plan: Plan, mode: str, *, deciding: bool) -> None:
-        self.plan = plan
-        isolation = plan.isolation
+        """An isolated worker is given no work until the probe has failed to get out of one like it."""
+        self.plan, self._host = plan, host
+        with ExitStack() as cleanup:
+            self._settle(mode, deciding, cleanup)
+            if plan.isolation.enabled and plan.isolation not in host.proven:
+                host.proven[plan.isolation] = self._prove()
+            self.scratch.reset()  # so that its first notebook finds what its later ones do
+            self._cleanup = cleanup.pop_all()
+
+    @contextmanager
+    def start(self) -> Iterator[tuple[Session, Meter]]:
+        """A new process for one notebook, in the folder as it is now. All that it starts ends with it."""
+        resident = psutil.Process(self._session.pid).memory_info().rss
+        with self._restricted(None) as (session, _):
+            yield session, Meter(self.plan.limits, session.pid, self.scratch, resident)
+
+    def close(self) -> None:
+        self._cleanup.close()
+
+    def _settle(self, mode: str, deciding: bool, cleanup: ExitStack) -> None:
+        plan, host = self.plan, self._host
+        backend = host.backend if plan.isolation.enabled else None
+        if plan.isolation.enabled and not backend:
+            raise UserError(f"student code cannot be isolated here: {unavailable()}.")
+        user = cleanup.enter_context(backend.lend_user()) if backend else None
         folder = Path(tempfile.mkdtemp(dir=host.folder))
-        folder.chmod(0o711)
         files = {f"work/{name}": data for name, data in plan.folder(deciding=deciding).items()}
         files |= {f"home/{name}": data for name, data in host.home_files().items()}
-        self.scratch = Scratch(folder, files, {f"work/{name}" for name in plan.executable}, isolation.user)
+        self.scratch = Scratch(folder, files, {f"work/{name}" for name in plan.executable}, user)
+        cleanup.callback(folder.chmod, 0o700)  # its user will be lent to another worker
         self._session = host.fork()
-        readable = None
-        if isolation.enabled:
-            secret = (*isolation.secret, str(host.folder))
-            readable = readable_paths(
-                replace(isolation, secret=secret), self._session.ask("search_path")["paths"]
-            )
+        cleanup.callback(self._session.kill_group)
         settled = self._session.ask(
             "settle",
             work=str(self.scratch.work),
             home=str(self.scratch.home),
-            readable=readable,
-            user=isolation.user,
+            confinement=self._confinement(backend, user) if backend else None,
             environment={MODE_VARIABLE: mode},
             imports=shared_imports(plan, deciding=deciding) if host.preloads else [],
             given=[name for name in plan.folder(deciding=deciding) if name not in plan.editable],
@@ -62,27 +82,38 @@ class Worker:
             reads_figures=deciding and _reads_figures(plan),
             cores=max(1, plan.limits.processes // 4),
         )
-        self.scratch.reset()  # so that its first notebook finds what its later ones do
         self.preloaded: set[str] = set(settled["preloaded"])  # beyond what a Jupyter kernel starts with
         self.forks_share_nothing: bool = settled["unshared"]
 
+    def _confinement(self, backend: Backend, user: int | None) -> Message:
+        isolation = replace(self.plan.isolation, secret=(*self.plan.isolation.secret, str(self._host.folder)))
+        self._backend = backend
+        self._readable = readable_paths(isolation, self._session.ask("search_path")["paths"])
+        (outside := self.scratch.folder / "outside").touch(0o600)
+        return {"backend": backend.NAME, "readable": self._readable, "user": user, "outside": str(outside)}
+
+    def _prove(self) -> list[str]:
+        """Run the probe, and give its report."""
+
+        def run(trial: Message) -> Message:
+            with self._restricted(trial) as (_, found):
+                return found
+
+        return probe.prove(self._backend.NAME, run, secret_paths(self.plan.isolation), self._readable)
+
     @contextmanager
-    def start(self) -> Iterator[tuple[Session, Meter]]:
-        """A new process for one notebook, in the folder as it is now. All that it starts ends with it."""
+    def _restricted(self, trial: Message | None) -> Iterator[tuple[Session, Message]]:
         limits, memory = self.plan.limits, psutil.Process(self._session.pid).memory_info()
         session = self._session.fork()
         try:
-            with answering_calls(session.pid, self.scratch.folder) as descriptor:
-                session.ask(
+            with answering_calls(Own(session.pid, self.scratch.folder, limits.disk_mb * MB)) as descriptor:
+                found = session.ask(
                     "restrict",
                     descriptor,
                     memory=getattr(memory, "data", memory.vms) + limits.memory_mb * MB,
                     file_size=limits.disk_mb * MB,
-                    isolated=self.plan.isolation.enabled,
+                    trial=trial,
                 )
-                yield session, Meter(limits, session.pid, self.scratch, memory.rss)
+                yield session, found
         finally:
             session.kill_group()
-
-    def close(self) -> None:
-        self._session.kill_group()

@@ -13,6 +13,7 @@ from contextlib import suppress
 import psutil
 
 from polygrade.cli import skip_slow_imports
+from polygrade.run import isolation
 from polygrade.run.channel import Channel
 from polygrade.run.scratch import remove
 
@@ -22,19 +23,20 @@ def main(descriptor: int, folder: str, preloads: bool) -> None:
     # numpy takes its seeds from here, so a notebook gets the same score even if it sets none.
     secrets.randbits = random.Random(0).getrandbits  # type: ignore[assignment]
     try:
-        from polygrade.run.kernel import isolation, server
+        from polygrade.run.kernel import process, server
 
-        isolation.adopt_orphans()
+        process.adopt_orphans()
+        isolation.choose()  # loads the back ends' libraries, once for all workers
         if preloads:
             _preload()
         server.Server(Channel(socket.socket(fileno=descriptor))).serve()
     finally:
         while descendants := psutil.Process().children(recursive=True):
-            for process in descendants:
+            for one in descendants:
                 with suppress(OSError, psutil.Error):
-                    if os.getpgid(process.pid) != os.getpgid(0):
-                        os.killpg(os.getpgid(process.pid), 9)
-                    process.kill()
+                    if os.getpgid(one.pid) != os.getpgid(0):
+                        os.killpg(os.getpgid(one.pid), 9)
+                    one.kill()
         remove([folder])
     os._exit(0)
 

@@ -9,14 +9,17 @@ import socket
 import sys
 import tempfile
 import threading
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 
 import psutil
 
 from polygrade.run.channel import Broken, Channel, Message
-from polygrade.run.kernel import figures, isolation, pools
+from polygrade.run.isolation import BACKENDS, Backend, calls, probe
+from polygrade.run.kernel import figures, pools
 from polygrade.run.kernel.cells import Cells
+from polygrade.run.kernel.process import limit
 
 _AS_IN_JUPYTER = set(sys.modules)
 
@@ -26,6 +29,8 @@ class Server:
 
     def __init__(self, channel: Channel) -> None:
         self.channel = channel
+        self._backend: Backend | None = None
+        self._gaps: set[calls.Gap] = set()
 
     def serve(self) -> None:
         """Return when the channel closes. A fork exits instead, without the first process's cleanup."""
@@ -84,8 +89,7 @@ class Server:
         *,
         work: str,
         home: str,
-        readable: list[str] | None,
-        user: int | None,
+        confinement: Message | None,
         environment: dict[str, str],
         imports: list[str],
         given: list[str],
@@ -99,30 +103,40 @@ class Server:
         tempfile.tempdir = home
         os.dup2(sys.stdin.fileno(), sys.stderr.fileno())  # the null device, in place of the start-up log
         sys.dont_write_bytecode = True
-        if user is not None:
-            isolation.become(user)
-        if readable is not None:
-            isolation.confine(readable, [work, home])
-            pools.keep_private()
-        pools.set_cores(cores)
-        self.cells = Cells({os.path.join(work, name) for name in given}, watches_handlers=not deciding)
-        figures.install(shown=not deciding, must_lay_out=lambda: reads_figures or self.cells.in_a_test)
-        before = _shared_by_forks(work)
-        for statement in imports:
-            with suppress(Exception, SystemExit):  # its own cell will show the error
-                imported: dict[str, object] = {}
-                exec(statement, imported)
-                self.cells.guard.watch([*imported.values(), sys.modules.get(statement.split()[1])])
+        with self._confined(work, home, **confinement) if confinement else nullcontext():
+            pools.set_cores(cores)
+            self.cells = Cells({os.path.join(work, name) for name in given}, watches_handlers=not deciding)
+            figures.install(shown=not deciding, must_lay_out=lambda: reads_figures or self.cells.in_a_test)
+            before = _shared_by_forks(work)
+            for statement in imports:
+                with suppress(Exception, SystemExit):  # its own cell will show the error
+                    imported: dict[str, object] = {}
+                    exec(statement, imported)
+                    self.cells.guard.watch([*imported.values(), sys.modules.get(statement.split()[1])])
         random.seed(0)
         preloaded = {name.partition(".")[0] for name in sys.modules} - _AS_IN_JUPYTER
         return {"preloaded": sorted(preloaded), "unshared": _shared_by_forks(work) == before}
 
-    def _restrict(self, descriptor: int, *, memory: int, file_size: int, isolated: bool) -> None:
-        """Become one notebook's process."""
-        isolation.limit(memory, file_size)
+    @contextmanager
+    def _confined(
+        self, work: str, home: str, *, backend: str, readable: list[str], user: int | None, outside: str
+    ) -> Iterator[None]:
+        self._backend = BACKENDS[backend]
+        with self._backend.confine(readable, [work, home], user):
+            calls.restrict_worker()
+            self._gaps = calls.gaps_for_files(outside, work, home)
+            pools.keep_private()
+            yield
+
+    def _restrict(self, descriptor: int, *, memory: int, file_size: int, trial: Message | None) -> Message:
+        """Become one notebook's process, and try the probe's `trial` if there is one."""
+        limit(memory, file_size)
+        gaps = {}
         with socket.socket(fileno=descriptor) as proxy:
-            if isolated:
-                isolation.separate(proxy)
+            if self._backend:
+                self._backend.separate()
+                gaps = calls.restrict_notebook(self._gaps, proxy)
+        return {"gaps": gaps, **(probe.attempt(**trial) if trial else {})}
 
 
 def _shared_by_forks(work: str) -> tuple[object, ...]:

@@ -15,20 +15,16 @@ SYSTEM = (
     "/bin /lib /lib64 /usr/bin /usr/lib /usr/lib64 /usr/libexec /usr/share /usr/local/lib /usr/local/share/fonts "
     "/etc/alternatives /etc/fonts /etc/ld.so.cache /etc/localtime /etc/mime.types /etc/os-release "
     "/dev/zero /dev/random /dev/urandom "
-    # scikit-learn needs these. Landlock keeps other processes' memory, files and variables closed all the same.
+    # scikit-learn needs these. Other processes' memory, files and variables stay closed all the same.
     "/proc /sys/devices/system/cpu /sys/fs/cgroup"
 )
 PREFIX_PARTS = ("bin", "lib", "lib64", "share", "pyvenv.cfg")
+_PREFIXES = {Path(sys.prefix), Path(sys.base_prefix)}
 
 
 def readable_paths(isolation: Isolation, search_path: list[str]) -> list[str]:
-    """Paths for `confine`, given the kernel's sys.path."""
-    prefixes = {Path(sys.prefix), Path(sys.base_prefix)}
-    libraries = _existing([*SYSTEM.split(), *(prefix / part for prefix in prefixes for part in PREFIX_PARTS)])
-    libraries |= _existing([site.getusersitepackages()])
-    packages = [Path(module.__file__ or "").parent for module in (polygrade, polylab)]
-    secret = _existing([*isolation.secret, *packages, *_other_installs(libraries), *_checkout(packages[0])])
-    secret |= _existing(prefix / "share" / "jupyter" / "runtime" for prefix in prefixes)
+    """Paths for a back end's `confine`, given the kernel's sys.path. One that ends in a slash may only be listed."""
+    libraries, secret = _libraries(), secret_paths(isolation)
     # A virtual environment may lie inside the course; other entries of sys.path there are the course's own.
     libraries |= {
         path
@@ -38,11 +34,25 @@ def readable_paths(isolation: Isolation, search_path: list[str]) -> list[str]:
     roots = {path for path in libraries if not _within(path.parent, libraries)} | _existing(
         isolation.readable
     )
-    return sorted({grant for root in roots for grant in _around(root, secret)})
+    return sorted({grant for root in roots for grant in around(root, secret)})
 
 
-def _around(path: Path, secret: set[Path]) -> Iterator[str]:
-    """Landlock only grants, by subtree. A folder that holds a secret is listable, and granted piece by piece."""
+def secret_paths(isolation: Isolation) -> set[Path]:
+    """What student code must never read: the course, every copy of our packages, and Jupyter's keys."""
+    packages = [Path(module.__file__ or "").parent for module in (polygrade, polylab)]
+    keys = [prefix / "share" / "jupyter" / "runtime" for prefix in _PREFIXES]
+    return _existing(
+        [*isolation.secret, *packages, *_other_installs(_libraries()), *_checkout(packages[0]), *keys]
+    )
+
+
+def _libraries() -> set[Path]:
+    parts = [prefix / part for prefix in _PREFIXES for part in PREFIX_PARTS]
+    return _existing([*SYSTEM.split(), *parts, site.getusersitepackages()])
+
+
+def around(path: Path, secret: set[Path]) -> Iterator[str]:
+    """Access is only granted, and by subtree. A folder that holds a secret is listable, and granted piece by piece."""
     if path in secret:
         return
     if not any(hidden.is_relative_to(path) for hidden in secret):
@@ -52,7 +62,7 @@ def _around(path: Path, secret: set[Path]) -> Iterator[str]:
     inside = {hidden for hidden in secret if hidden.is_relative_to(path)}
     for child in path.iterdir():
         if not child.is_symlink():  # its target is granted, or not, under its own name
-            yield from _around(child, inside)
+            yield from around(child, inside)
 
 
 def _checkout(package: Path) -> list[Path]:

@@ -1,0 +1,43 @@
+"""`polygrade doctor`"""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import fields
+
+from polygrade import __version__
+from polygrade.course.settings import Limits
+from polygrade.engine.local import cannot_isolate, start_engine
+from polygrade.errors import UserError
+from polygrade.plan import Allowance, Isolation, Plan
+from polygrade.run import isolation
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    """It takes none, and needs no course."""
+
+
+def run(arguments: Namespace) -> None:
+    if cause := cannot_isolate():
+        raise UserError(f"student code cannot be isolated here: {cause}")
+    if passed_over := isolation.choose()[1]:
+        print(f"{passed_over[0].upper()}{passed_over[1:]}.", flush=True)
+    with start_engine() as engine:
+        print(*engine.examine(_empty_plan()), "This machine is ready to grade.", sep="\n")
+
+
+def _empty_plan() -> Plan:
+    defaults = Limits()
+    return Plan(
+        version=__version__,
+        assignment="",
+        fingerprint="",
+        notebooks=[],
+        files={},
+        shared_files={},
+        hidden_files={},
+        executable=frozenset(),
+        editable=frozenset(),
+        references={},
+        seed=0,
+        limits=Allowance(**{field.name: getattr(defaults, field.name) for field in fields(Allowance)}),
+        isolation=Isolation(enabled=True),
+    )

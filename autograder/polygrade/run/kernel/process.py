@@ -1,0 +1,26 @@
+"""What a kernel process asks of the operating system, isolated or not."""
+
+import ctypes
+import resource
+import sys
+from contextlib import suppress
+
+MAX_OPEN_FILES = 256
+_PR_SET_CHILD_SUBREAPER = 36
+
+
+def adopt_orphans() -> None:
+    """Keep every descendant within reach, even one whose parent has exited."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def limit(memory: int, file_size: int) -> None:
+    for kind, value in (
+        (resource.RLIMIT_DATA, memory),
+        (resource.RLIMIT_FSIZE, file_size),
+        (resource.RLIMIT_NOFILE, MAX_OPEN_FILES),
+        (resource.RLIMIT_CORE, 0),
+    ):
+        with suppress(ValueError):  # already lower, or not supported: the grader's meter still applies
+            resource.setrlimit(kind, (value, value))
