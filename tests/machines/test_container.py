@@ -36,7 +36,7 @@ def runtime(tmp_path, monkeypatch):
 
 def test_a_container_gives_the_same_results_and_its_end_is_reported(ps5, runtime):
     answers = kit.model_answers(ps5.master)
-    notebook = ps5.notebook(answers | {"diagnosis": "import library_we_lack"})
+    notebook = ps5.notebook(answers | {"diagnosis": "diagnosis = open('mine.csv').read()"})
     with closing(Engine(None)) as engine, kit.Lab.open(engine, ps5.course.root) as contained:
         result = contained.grade(notebook)
         assert result == ps5.grade(notebook) and result.points and any(score.held for score in result.scores)

@@ -41,7 +41,7 @@ prepare() {
 export PATH=/opt/venv/bin:/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8
 mkdir -p /dev/shm /dev/mqueue
 mount -t tmpfs tmpfs /dev/shm; mount -t mqueue mqueue /dev/mqueue; mount -t cgroup2 cgroup2 /sys/fs/cgroup
-mount --make-rshared /; ip link set lo up; ln -s /proc/self/fd /dev/fd; rm -rf /tmp/* /opt/polygrade
+mount --make-rshared /; ip link set lo up; rm -rf /tmp/* /opt/polygrade
 mkdir /opt/polygrade && cd /opt/polygrade && tar -xf /dev/vdb
 bash ./script < /dev/null 2>&1 | cat
 echo "script ended with ${PIPESTATUS[0]}"

@@ -63,7 +63,8 @@ class Engine:
 
     def examine(self, plan: Plan) -> list[str]:
         """How an isolated plan's notebooks are isolated, in sentences, once a probe has tried it."""
-        with closing(self._isolating_runner(plan, GRADING)) as runner:
+        with closing(self._runner(plan, GRADING)) as runner:
+            assert isinstance(runner, ForkRunner | ContainerRunner)
             return runner.examine()
 
     def complete(self, plan: Plan) -> tuple[Plan, list[SolutionRun]]:
@@ -92,15 +93,13 @@ class Engine:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _runner(self, plan: Plan, mode: str) -> Runner:
-        if plan.isolation.enabled:
-            return self._isolating_runner(plan, mode)
+        if plan.isolation.enabled and isolation.unavailable():
+            return ContainerRunner(self._container(plan.isolation), plan, mode)
         return ForkRunner(self._host, plan, mode) if self._host else JupyterRunner(plan, mode)
 
-    def _isolating_runner(self, plan: Plan, mode: str) -> ForkRunner | ContainerRunner:
-        if self._host and self._host.backend:
-            return ForkRunner(self._host, plan, mode)
+    def _container(self, wanted: Isolation) -> Container:
         with self._lock:
-            if plan.isolation not in self._containers:
+            if wanted not in self._containers:
                 require_runnable(isolated=True)
-                self._containers[plan.isolation] = Container(find_runtime()[0], plan.isolation)
-        return ContainerRunner(self._containers[plan.isolation], plan, mode)
+                self._containers[wanted] = Container(find_runtime()[0], wanted)
+            return self._containers[wanted]
