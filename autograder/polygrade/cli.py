@@ -23,6 +23,7 @@ COMMANDS = {
     "export": "write the grades as CSV, plain or for an LMS",
     "similarity": "list the pairs whose answers are unusually alike, and show why",
     "audit": "measure how many wrong answers the tests catch",
+    "doctor": "say how this machine isolates student code, having tried it",
     "gradescope": "build a Gradescope autograder zip",
 }
 

@@ -89,7 +89,6 @@ class Isolation:
     enabled: bool
     secret: tuple[str, ...] = ()  # never readable, even where they lie among the libraries
     readable: tuple[str, ...] = ()
-    user: int | None = None  # run student code as this user; needs root
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import json
 import os
+import pickle
 import shutil
 import subprocess
 import sys
@@ -97,6 +98,19 @@ diagnosis = 'd' if refused == 5 else 'a'
 """
     results = run(container, {f"{PS5}.ipynb": ps5.notebook({"diagnosis": attempts})})
     assert [test["name"] for test in results["tests"] if test.get("score")] == ["diagnosis-choice"]
+
+
+def test_the_time_can_be_raised_to_gradescopes_longest(bundle, tmp_path, capsys):
+    def times(path):
+        with zipfile.ZipFile(path) as archive:
+            return archive.read("seconds"), pickle.loads(archive.read("plan.pickle"))[
+                "plan"
+            ].limits.notebook_seconds
+
+    kit.make_course(tmp_path, settings="c.Limits.notebook_seconds = 600")
+    kit.polygrade(tmp_path, "gradescope", "hw", "--minutes", "40")
+    assert "timeout to 40 minutes. A notebook gets 480 s" in capsys.readouterr().out
+    assert (times(bundle), times(tmp_path / "gradescope" / "hw.zip")) == ((b"570", 120), (b"2370", 480))
 
 
 def test_unreadable_work_is_told_why(container):

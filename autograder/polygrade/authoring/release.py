@@ -18,7 +18,7 @@ from polygrade.course.folder import Course
 from polygrade.course.helper import libraries, student_requirements, used_modules
 from polygrade.course.materials import make_plan, read_materials
 from polygrade.course.ownership import in_the_way, refusal, update_folder, writing
-from polygrade.engine.local import Engine, cannot_isolate
+from polygrade.engine.local import Engine
 from polygrade.engine.solution import SolutionRun, require_passing
 from polygrade.errors import UserError
 from polygrade.folders import is_our_zip, write_zip
@@ -26,6 +26,7 @@ from polygrade.plan import MasterNotebook, Plan, Role
 from polygrade.publish.student_view import student_view
 from polygrade.records import Outcome
 from polygrade.repair.rebuild import with_answers
+from polygrade.run import isolation
 from polygrade.run.steps import Ending
 from polygrade.score.executed import executed_notebook
 from polygrade.store.cells import sync_assignment
@@ -85,7 +86,7 @@ def release_assignment(course: Course, assignment: str, engine: Engine) -> Relea
 
 def checked_plan(course: Course, assignment: str, engine: Engine) -> tuple[Plan, list[SolutionRun]]:
     """The plan, once nothing leaks, the solution earns full marks and the blank earns none."""
-    isolated = course.settings.sandbox and not cannot_isolate()
+    isolated = course.settings.sandbox and not isolation.unavailable()  # your own code needs no container
     plan = make_plan(course, assignment, read_materials(course, assignment), isolated=isolated)
     if leak := next(find_leaks(plan.notebooks, plan.files | plan.shared_files), None):
         raise UserError(f"{assignment} would leak: {leak}. Mend that, and release again.")

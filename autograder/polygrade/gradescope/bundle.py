@@ -12,18 +12,22 @@ from polygrade.course.materials import own_code
 from polygrade.folders import write_zip
 from polygrade.plan import Isolation, Plan
 
-NOTEBOOK_SECONDS = 120  # a pass may be repeated, on half a core, within Gradescope's ten minutes
+SPARE_SECONDS = 30  # to say that the time ran out, before Gradescope ends the run without a word
 _HERE = Path(__file__).parent
 
 
-def write_bundle(plan: Plan, path: Path, *, memory_mb: int, visibility: str) -> None:
-    limits = replace(
-        plan.limits, memory_mb=memory_mb, notebook_seconds=min(plan.limits.notebook_seconds, NOTEBOOK_SECONDS)
-    )
+def notebook_seconds(plan: Plan, minutes: int) -> float:
+    """A fifth of Gradescope's timeout at most: the solution and the submission each run twice, after a start-up."""
+    return min(plan.limits.notebook_seconds, minutes * 60 / 5)
+
+
+def write_bundle(plan: Plan, path: Path, *, memory_mb: int, visibility: str, minutes: int) -> None:
+    limits = replace(plan.limits, memory_mb=memory_mb, notebook_seconds=notebook_seconds(plan, minutes))
     plan = replace(plan, limits=limits, isolation=Isolation(enabled=True))
     files = {
         name: (_HERE / name).read_bytes().replace(b"\r\n", b"\n") for name in ("setup.sh", "run_autograder")
     }
+    files["seconds"] = str(minutes * 60 - SPARE_SECONDS).encode()
     files["requirements.txt"] = "".join(f"{line}\n" for line in _requirements(plan)).encode()
     # Read only by the copy of polygrade beside it, and out of student code's reach.
     files["plan.pickle"] = pickle.dumps(
