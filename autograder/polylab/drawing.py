@@ -93,10 +93,12 @@ class Drawing:
         """Require a title, on the axis or on its figure, with these words in it in any case."""
         return self._has_words("The chart", "title", containing)
 
-    def has_axis_labels(self, x: str = "", y: str = "") -> "Drawing":
-        """Likewise for the label of each axis."""
-        self._has_words("The x axis", "xlabel", x)
-        return self._has_words("The y axis", "ylabel", y)
+    def has_axis_labels(self, x: str | None = None, y: str | None = None) -> "Drawing":
+        """Likewise for the label of each axis that is named, or else of both."""
+        for name, words in {"x": x, "y": y}.items():
+            if words is not None or x is y is None:
+                self._has_words(f"The {name} axis", f"{name}label", words or "")
+        return self
 
     def has_no_legend(self) -> "Drawing":
         if self.plain["legend"] is not None:

@@ -118,9 +118,9 @@ def test_words_are_found_on_the_axis_or_the_figure():
             one.has_axis_labels(y="price")
     with (
         pytest.raises(check.CheckFailed, match="has no title"),
-        check.plot(lambda axis: TOTALS.plot.bar(ax=axis)).drawing() as one,
+        check.plot(lambda axis: TOTALS.plot.bar(ax=axis, ylabel="Units")).drawing() as one,
     ):
-        one.has_bars(TOTALS).has_title()
+        one.has_bars(TOTALS).has_axis_labels(y="units").has_title()
 
 
 def test_points_may_be_drawn_at_once_or_by_group_and_each_panel_counts():
@@ -130,7 +130,7 @@ def test_points_may_be_drawn_at_once_or_by_group_and_each_panel_counts():
 
     def model():
         left, right = plt.subplots(1, 2)[1]
-        left.scatter([1, 2], [3, 4]), right.plot([1, 2])
+        left.scatter([1, 2], [3, 4]), left.axhline(0), right.plot([1, 2])
 
     compare_charts(check.figure(panels, 0).result, check.figure(model).result, Tolerance())
     with pytest.raises(Mismatch, match="The y data of a line"):

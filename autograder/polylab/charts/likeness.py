@@ -22,7 +22,7 @@ def compare_charts(got: dict[str, Any], right: dict[str, Any], tolerance: Tolera
 
 
 def _compare_panels(drawing: Drawing, right: dict[str, Any], tolerance: Tolerance) -> None:
-    series = [one for one in right["series"] if np.isfinite(one["y"]).any()]
+    series = [one for one in right["series"] if np.isfinite(one["y"]).any() and "is_guide" not in one]
     if right["bars"]:
         turned = drawing.bars[0]["horizontal"] != right["bars"][0]["horizontal"]
         require_bars(drawing.bars, right["bars"], tolerance, reversible=turned)

@@ -83,7 +83,9 @@ def _read_line(line: Line2D) -> dict[str, Any]:
     stroked = line.get_linestyle() not in _NOTHING and line.get_linewidth() > 0
     marked = line.get_marker() not in _NOTHING and line.get_markersize() > 0
     series, axis = _read_series(line, line.get_xydata(), line=stroked, points=marked), line.axes
-    if axis and line.get_transform() == axis.transData and _counts_periods(axis.xaxis):
+    if axis and line.get_transform() != axis.transData:
+        series["is_guide"] = True  # such as `axhline`, whose ends are not data
+    elif axis and _counts_periods(axis.xaxis):
         days = [_first_and_last_day(int(number), axis.xaxis) for number in series["x"]]
         series["x"], series["last_days"] = date2num(days).reshape(-1, 2).T
     return series
