@@ -1,6 +1,7 @@
 """Works out which of the helper's files, and which libraries, an assignment's code needs."""
 
 import ast
+import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
@@ -9,6 +10,7 @@ from pathlib import PurePosixPath
 
 import polylab
 from polygrade.python_code import Definition, imported_modules, parse
+from polylab.handout import HANDOUT_LIST, digest
 
 PACKAGE = "polylab"
 IMPORTS_HELPER = re.compile(r"(import|from) polylab\b")
@@ -49,6 +51,16 @@ def libraries(sources: Iterable[str], files: Iterable[str], also: Iterable[str] 
     return sorted({name for module in modules - own for name in providers.get(module, [])} - {"polygrade"})
 
 
+def handout_list(
+    files: Mapping[str, bytes], editable: Iterable[str], notebooks: Iterable[str]
+) -> dict[str, bytes]:
+    """The file that tells the self-check what a release holds, and what of it students may not change."""
+    free = {*editable, *(name for name in files if name.startswith(f"{PACKAGE}/"))}
+    digests = {name: None if name in free else digest(data) for name, data in sorted(files.items())}
+    listed = {"version": 1, "notebooks": [f"{name}.ipynb" for name in notebooks], "files": digests}
+    return {HANDOUT_LIST: json.dumps(listed, indent=1).encode()}
+
+
 def student_requirements(names: Iterable[str]) -> bytes:
     """A requirements.txt for these distributions and JupyterLab."""
     wanted = sorted({name.lower() for name in names} - _WITH_JUPYTER | {"jupyterlab"})
@@ -76,6 +88,8 @@ def _named_in(text: str) -> Iterator[str]:
         yield from (f"{PACKAGE}.{name}" for name in re.findall(rf"\b{alias}\.(\w+)", text))
     if re.search(r"from polylab import \*", text):
         yield from polylab.FUNCTIONS.values()
+    if re.search(r"run_path\(.*/polylab['\"]", text):
+        yield f"{PACKAGE}.__main__"
 
 
 def _imports(body: list[ast.stmt], words: set[str]) -> Iterator[str]:
