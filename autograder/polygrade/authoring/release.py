@@ -15,7 +15,7 @@ from polygrade.authoring.generated import REQUIREMENTS, recogniser, text_digest
 from polygrade.authoring.leaks import find_leaks, without_markers
 from polygrade.course.config import refuse_unhonoured
 from polygrade.course.folder import Course
-from polygrade.course.helper import libraries, student_requirements, used_modules
+from polygrade.course.helper import handout_list, libraries, student_requirements, used_modules
 from polygrade.course.materials import make_plan, read_materials
 from polygrade.course.ownership import in_the_way, refusal, update_folder, writing
 from polygrade.engine.local import Engine
@@ -140,7 +140,9 @@ def _companions(plan: Plan) -> dict[str, bytes]:
         for name, data in plan.shared_files.items()
         if name in modules.values() or not (name.startswith("polylab/") and name.endswith(".py"))
     }
-    return {REQUIREMENTS: student_requirements(libraries(code, plan.files, imported))} | shared | plan.files
+    listed = handout_list(shared | plan.files, plan.editable, (master.name for master in plan.notebooks))
+    requirements = student_requirements(libraries(code, plan.files, imported))
+    return {REQUIREMENTS: requirements} | listed | shared | plan.files
 
 
 def _errors(solution: SolutionRun) -> Iterator[str]:
