@@ -34,7 +34,7 @@ prepare() {
     install_libraries image /usr/local most.txt
     cp -r wheels image/wheels
     printf '[global]\nno-index = true\nfind-links = /wheels\nignore-requires-python = true\n' > image/etc/pip.conf
-    tar -C image -cf root/opt/python-image.tar .
+    warm_up root
 
     cat > root/start <<'START'
 #!/bin/bash
@@ -42,6 +42,7 @@ export PATH=/opt/venv/bin:/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8
 mkdir -p /dev/shm /dev/mqueue
 mount -t tmpfs tmpfs /dev/shm; mount -t mqueue mqueue /dev/mqueue; mount -t cgroup2 cgroup2 /sys/fs/cgroup
 mount --make-rshared /; ip link set lo up; rm -rf /tmp/* /opt/polygrade
+install -d -o teacher /run/user/1000
 mkdir /opt/polygrade && cd /opt/polygrade && tar -xf /dev/vdb
 bash ./script < /dev/null 2>&1 | cat
 echo "script ended with ${PIPESTATUS[0]}"
@@ -51,6 +52,20 @@ START
     cp root/boot/vmlinuz-* kernel
     cp root/boot/initrd.img-* initrd
     mke2fs -qF -t ext4 -d root disk.img 16G
+}
+
+# Does here what would take minutes under emulation: matplotlib's list of fonts, and loading the base image.
+warm_up() {
+    local fonts='import matplotlib.font_manager'
+    env -i "$(command -v chroot)" image /usr/local/bin/python -c "$fonts"
+    env -i "$(command -v chroot)" "$1" /opt/venv/bin/python -c "$fonts"
+    printf '[storage]\ndriver = "overlay"\n' > "$1/etc/containers/storage.conf"
+    tar -C image -c . | unshare --mount sh -ec "mount --rbind $1 $1; cd $1
+        for one in proc sys dev; do mount --rbind /\$one \$one; done
+        mount -t tmpfs tmpfs run; mount -t tmpfs tmpfs tmp; pivot_root . mnt; umount -l /mnt
+        install -d -o teacher /run/user/1000
+        su - teacher -c '/opt/venv/bin/python -c \"$fonts\"
+            XDG_RUNTIME_DIR=/run/user/1000 podman import --quiet - docker.io/library/python:3.11-slim'"
 }
 
 install_libraries() {
