@@ -9,6 +9,7 @@ as boilerplate. Its pairs are ranked by each of its scores in turn, and the best
 """
 
 import argparse
+import io
 import json
 import re
 import resource
@@ -18,11 +19,13 @@ import tempfile
 from collections import Counter
 from contextlib import chdir
 from dataclasses import dataclass
+from itertools import chain
 from math import ceil
 from pathlib import Path
 
 import numpy as np
 from classes import HERE, timed
+from scipy import sparse
 
 from polygrade.course.folder import Course
 from polygrade.similarity.gathering import gather
@@ -76,31 +79,49 @@ def run_polygrade(root: Path, truth: Truth) -> tuple[list[Pair], str]:
     return [frozenset(map(short, names)) for names in lines], cost
 
 
-def run_copydetect(folder: Path, collection: Collection, noise: int) -> dict[str, np.ndarray]:
-    """Each of its scores, for every work of the class and every work."""
-    from copydetect import CopyDetector
+def run_copydetect(collection: Collection, noise: int) -> dict[str, np.ndarray]:
+    """Each of its scores, for every work of the class and every work.
 
-    detector = CopyDetector(noise_t=noise, guarantee_t=noise, silent=True, autoopen=False)
+    Its own loop over the pairs takes minutes. So the overlaps of its fingerprints are counted all at once, and
+    checked against its own count for a sample of the pairs.
+    """
+    from copydetect import CodeFingerprint, compare_files
 
-    def add(name: str, pieces: list, kind: str) -> None:
-        (path := folder / f"{name}.py").write_text(
-            "\n\n".join(one.text for one in pieces if one.is_code) + "\n"
-        )
-        detector.add_file(str(path), kind)
+    def fingerprint(pieces: list, boilerplate: list[int]) -> CodeFingerprint:
+        code = io.StringIO("\n\n".join(piece.text for piece in pieces if piece.is_code) + "\n")
+        return CodeFingerprint("answers.py", noise, 1, np.array(boilerplate), language="python", fp=code)
 
-    add("release", collection.given, "boilerplate")
-    for number, work in enumerate(collection.works):
-        pieces = [piece for answer in work.answers.values() for piece in answer]
-        add(str(number), pieces, "testref" if work.origin is Origin.CLASS else "ref")
-    with np.errstate(all="ignore"):
-        detector.run()
-    shares = np.nan_to_num(detector.similarity_matrix)
-    return {
-        "larger share": shares.max(axis=2),
-        "smaller share": shares.min(axis=2),
-        "mean share": shares.mean(axis=2),
-        "overlap": detector.token_overlap_matrix,
+    release = list(fingerprint(collection.given, []).hashes)
+    files = [fingerprint(list(chain(*work.answers.values())), release) for work in collection.works]
+    overlaps = count_overlaps(files, noise)
+    shares = overlaps / np.array([[max(1, file.token_coverage)] for file in files])
+    for one, other in np.random.default_rng(0).integers(len(files), size=(300, 2)):
+        overlap, theirs, _ = compare_files(files[one], files[other])
+        assert np.allclose([overlap, *theirs], [overlaps[one, other], shares[one, other], shares[other, one]])
+    scores = {
+        "larger share": np.maximum(shares, shares.T),
+        "smaller share": np.minimum(shares, shares.T),
+        "mean share": (shares + shares.T) / 2,
+        "overlap": np.maximum(overlaps, overlaps.T),
     }
+    return {name: score[: collection.count(Origin.CLASS)] for name, score in scores.items()}
+
+
+def count_overlaps(files: list, length: int) -> np.ndarray:
+    """For each file and each other, how much of the first is covered by fingerprints that the second has too."""
+    numbers = {key: number for number, key in enumerate({key for file in files for key in file.hashes})}
+    held = np.array([(numbers[key], column) for column, file in enumerate(files) for key in file.hashes])
+    holders = sparse.csr_array((np.ones(len(held), bool), held.T), shape=(len(numbers), len(files)))
+    overlaps = np.zeros((len(files), len(files)))
+    for row, file in enumerate(files):
+        if found := sorted((start, numbers[key]) for key in file.hashes for start in file.hash_idx[key]):
+            starts, keys = np.array(found).T
+            shared = holders[keys].tocsc().tocoo()  # by file, then by place
+            gaps = np.diff(
+                shared.col * (starts[-1] + length) + starts[shared.row].astype(float), append=np.inf
+            )
+            overlaps[row] = np.bincount(shared.col, np.minimum(gaps, length), len(files))
+    return overlaps
 
 
 def false_pairs(scores: np.ndarray, names: list[str], truth: Truth, found: int) -> int:
@@ -134,12 +155,11 @@ def measure(root: Path, noises: list[int], totals: Counter) -> None:
         collection = gather(Course.open(), truth.assignment, [Path(EARLIER)])
     names, results = [short(work.name) for work in collection.works], []
     for noise in noises:
-        with tempfile.TemporaryDirectory() as folder:
-            for score, scores in run_copydetect(Path(folder), collection, noise).items():
-                counts = [
-                    false_pairs(scores, names, truth, n) for n in (len(found), ceil(0.9 * len(truth.copies)))
-                ]
-                results.append((*counts, f"noise threshold {noise}, by {score}"))
+        for score, scores in run_copydetect(collection, noise).items():
+            counts = [
+                false_pairs(scores, names, truth, n) for n in (len(found), ceil(0.9 * len(truth.copies)))
+            ]
+            results.append((*counts, f"noise threshold {noise}, by {score}"))
     same, _, setting = min(results)
     at_90 = min(result[1] for result in results)
     print(f"  copydetect: {same} false pairs at the same recall ({setting}); {at_90} at 90%")
@@ -154,7 +174,7 @@ def main() -> None:
         "--noise",
         type=int,
         nargs="*",
-        default=[25],
+        default=[15, 25, 40],
         help="copydetect's thresholds to try; none leaves it out",
     )
     parser.add_argument(

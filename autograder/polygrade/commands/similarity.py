@@ -8,6 +8,7 @@ from polygrade.lms.listing import print_list
 from polygrade.similarity.gathering import gather
 from polygrade.similarity.page import in_brief, what_was_compared, write_page
 from polygrade.similarity.pairs import Comparison
+from polygrade.similarity.workers import workers
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,8 +26,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     course = Course.open()
     assignment = course.find_assignment(arguments.assignment)
-    collection = gather(course, assignment, arguments.against)
-    pairs = Comparison(collection).pairs()
+    with workers(len(course.submitters(assignment))) as spread:
+        collection = gather(course, assignment, arguments.against, spread)
+        pairs = Comparison(collection, spread).pairs()
     page = write_page(course, assignment, collection, pairs)
     print(f"Compared {what_was_compared(collection)}.")
     print_list("Not compared", collection.unread)

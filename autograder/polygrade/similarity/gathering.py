@@ -1,20 +1,23 @@
 """Gathers all that is compared for one assignment: the class, earlier years and the solutions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from polygrade.course.folder import Course
 from polygrade.course.materials import make_plan, read_materials
 from polygrade.errors import UserError
 from polygrade.repair.locate import locate
-from polygrade.similarity.earlier import earlier_work
+from polygrade.repair.submission import read_submission
+from polygrade.similarity.earlier import earlier_files, read_earlier
 from polygrade.similarity.records import Collection, Origin, Work
+from polygrade.similarity.workers import Map
 from polygrade.similarity.works import Reader
-from polygrade.store.progress import submission_of
 from polygrade.store.releases import read_releases
 
 
-def gather(course: Course, assignment: str, against: Sequence[Path]) -> Collection:
+def gather(course: Course, assignment: str, against: Sequence[Path], spread: Map = map) -> Collection:
     """Reads submitted/ as it is now, graded or not, and the folders in `against`. Nothing is run."""
     students = course.submitters(assignment)
     if not students:
@@ -26,22 +29,48 @@ def gather(course: Course, assignment: str, against: Sequence[Path]) -> Collecti
     reader = Reader(
         plan, [text for one in read_releases(course, assignment) for text in one.notebooks.values()]
     )
-    works, unread = [], []
-    for student in students:
-        located = locate(plan, submission_of(course, assignment, student))
-        if located.notebooks:
-            works.append(reader.work(student, Origin.CLASS, located))
-        if located.unreadable or not located.notebooks:
-            unread.append(f"{student}: {'; '.join(note.text for note in located.notes)}")
+    folders = [(student, course.submitted(student, assignment)) for student in students]
+    works, unread = _joined(spread(partial(_read_student, reader), folders))
     if not works:
         raise UserError(f"no submission holds a readable notebook of {assignment}. For one, {unread[0]}")
+    works = _by_group(works, _groups(course, assignment))
     earlier: dict[object, Work] = {}
     for source in against:
-        found = [
-            reader.work(path, Origin.EARLIER, one) for path, one in earlier_work(course, plan, source, unread)
-        ]
+        found, faults = _joined(
+            spread(partial(read_earlier, reader), list(earlier_files(course, assignment, source)))
+        )
         if not found:
-            raise UserError(f"--against {source}: it holds no other notebook of {assignment}.")
+            cause = faults[0] if faults else f"it holds no other notebook of {assignment}"
+            raise UserError(f"--against {source}: {cause}.")
+        unread += faults
         for work in found:  # a second file with the same answers would only make them look commoner
             earlier.setdefault((tuple(work.answers.items()), work.traces), work)
     return Collection([*works, *earlier.values(), reader.solutions()], reader.given, unread)
+
+
+def _groups(course: Course, assignment: str) -> dict[str, tuple[str, ...]]:
+    return {}
+
+
+def _by_group(works: list[Work], groups: dict[str, tuple[str, ...]]) -> list[Work]:
+    """With each group's work once, however many of its members handed it in."""
+    kept: dict[object, Work] = {}
+    for work in works:
+        group = groups.get(work.name, ())
+        partners = ", ".join(member for member in group if member != work.name)
+        named = replace(work, name=f"{work.name} (with {partners})", group=group) if group else work
+        kept.setdefault((group or work.name, tuple(work.answers.items())), named)
+    return list(kept.values())
+
+
+def _read_student(reader: Reader, job: tuple[str, Path]) -> tuple[list[Work], list[str]]:
+    (student, folder), limits = job, reader.plan.limits
+    located = locate(reader.plan, read_submission(student, folder, limits.submission_mb, limits.files))
+    works = [reader.work(student, Origin.CLASS, located)] if located.notebooks else []
+    notes = "; ".join(note.text for note in located.notes)
+    return works, [f"{student}: {notes}"] if located.unreadable or not works else []
+
+
+def _joined(results: Iterable[tuple[list[Work], list[str]]]) -> tuple[list[Work], list[str]]:
+    results = list(results)
+    return [work for works, _ in results for work in works], [line for _, lines in results for line in lines]

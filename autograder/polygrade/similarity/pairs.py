@@ -1,14 +1,17 @@
 """Adds up the evidence of all the questions, and picks the pairs that stand out from their class."""
 
 from collections import Counter, defaultdict
-from itertools import combinations
+from collections.abc import Set
+from functools import partial
+from itertools import chain
 from math import log
 
 import numpy as np
 
 from polygrade.similarity.clues import clues
-from polygrade.similarity.rarity import Keys, Matrix, Vector, bundled, evidence
+from polygrade.similarity.rarity import Bundles, Keys, Matrix, Vector, bundled, evidence
 from polygrade.similarity.records import Collection, Kind, Match, Origin, Pair, Piece
+from polygrade.similarity.workers import Map
 
 BY_CHANCE = 1 / 200  # the share of honest students that the threshold aims to list
 PARTNERS = 5  # the most that are listed for a student's own sake, since 30 with one text make 435 pairs
@@ -16,49 +19,63 @@ MOST_TRACE_HOLDERS = 6  # a trace that more have may be from a file that the sta
 _NEIGHBOURS = 8  # a student's nearest few may be copies; the next shows how near honest work comes
 _USUAL_STEP, _USUAL_STEP_COUNTS_AS = 1.5, 10  # students: a small class says little about its own
 _HIGHEST_LEVEL = 3  # times the log of how rare a neighbour is; honest classes have shown up to 1.1
+_LONGEST_STEP = 3.5
 _TELLING = 1.0  # the evidence from which a question is shown
 
 
 class Comparison:
     """Compares each work of the class with every other work."""
 
-    def __init__(self, collection: Collection) -> None:
-        self.works = collection.works
+    def __init__(self, collection: Collection, spread: Map = map) -> None:
+        self.works, self._spread = collection.works, spread
         self._rows = collection.count(Origin.CLASS)
         self._given = {key for piece in collection.given for _, key, _, _ in clues(piece)}
-        self._holders: dict[str, Counter[int]] = {}  # by question, how many works have each clue
-        questions = dict.fromkeys(question for work in self.works for question in work.answers)
+        questions = list(dict.fromkeys(question for work in self.works for question in work.answers))
         solutions = {number for number, work in enumerate(self.works) if work.origin is Origin.SOLUTIONS}
-        self._bundles = {question: bundled(self._answers(question), solutions) for question in questions}
+        answers = [[work.answers.get(question, ()) for work in self.works] for question in questions]
+        read = dict(
+            zip(questions, spread(partial(_read_question, self._given, solutions), answers), strict=True)
+        )
+        self._bundles = {question: bundles for question, (bundles, _) in read.items()}
+        self._holders = {question: holders for question, (_, holders) in read.items()}
         self._trace_holders = defaultdict(list)
         for number, work in enumerate(self.works):
             for trace in work.traces:
                 self._trace_holders[trace].append(number)
-        self._weigh(np.ones(len(self.works)))
+        self._traced = np.zeros((len(self.works), len(self.works)), bool)
+        for holders in self._trace_holders.values():
+            if 1 < len(holders) <= min(MOST_TRACE_HOLDERS, 2 + len(self.works) // 10):
+                self._traced[np.ix_(holders, holders)] = True
+        teams = np.unique(
+            [str(work.group or number) for number, work in enumerate(self.works)], return_inverse=True
+        )[1]
+        self._is_pair = teams[: self._rows, None] != teams
+        votes = 1 / np.bincount(teams)[teams]
+        self._weigh(votes)
         # A ring makes its own text look common. So weigh again, with each ring's members sharing a vote or so.
         listed = self.strengths >= 1
         partners = np.r_[listed.sum(axis=1), listed[:, self._rows :].sum(axis=0)]
         if partners.max() > 1:
-            self._weigh(1 / np.maximum(partners, 1))
+            self._weigh(np.minimum(votes, 1 / np.maximum(partners, 1)))
 
     def _weigh(self, votes: Vector) -> None:
         self._evidence = {}
-        total = np.zeros((self._rows, len(self.works)), np.float32)
-        telling = np.zeros(total.shape, bool)
-        for question, bundles in self._bundles.items():
-            odds = evidence(bundles, votes, self._rows)
-            total += odds
-            telling |= odds >= _TELLING
-            self._evidence[question] = odds.astype(np.float16)
-        np.fill_diagonal(total, -np.inf)
-        strengths = _standing_out(total)
-        self.strengths = strengths = np.where(telling, strengths, np.minimum(strengths, 0))
-        few = min(MOST_TRACE_HOLDERS, 2 + len(self.works) // 10)
-        rings = {tuple(holders) for holders in self._trace_holders.values() if len(holders) <= few}
-        for one, other in {pair for ring in rings for pair in combinations(ring, 2) if pair[0] < self._rows}:
-            strengths[one, other] = max(strengths[one, other], 0.5) + 0.5
-            if other < self._rows:
-                strengths[other, one] = strengths[one, other]
+        totals = np.zeros((2, self._rows, len(self.works)), np.float32)
+        telling = np.zeros(totals.shape[1:], bool)
+        weighed = self._spread(partial(evidence, votes=votes, rows=self._rows), list(self._bundles.values()))
+        for question, both in zip(self._bundles, weighed, strict=True):
+            totals += both
+            self._evidence[question] = np.maximum(*both).astype(np.float16)
+            telling |= np.maximum(*both) >= _TELLING
+        # Whoever disguises one answer disguises all, so the whole pair is judged in one way or the other.
+        total = np.logaddexp(*totals)
+        strengths = _standing_out(np.where(self._is_pair, total, total.min()))
+        strengths = np.where(telling, strengths, np.minimum(strengths, 0))
+        self.strengths = np.where(
+            self._is_pair,
+            np.where(self._traced[: self._rows], np.maximum(strengths, 0.5) + 0.5, strengths),
+            0,
+        )
 
     def pairs(self) -> list[Pair]:
         """Those worth a look, the strongest first."""
@@ -70,31 +87,13 @@ class Comparison:
         order = sorted(chosen, key=lambda pair: (-self.strengths[pair], pair))
         return [self._pair(one, other) for one, other in order]
 
-    def _answers(self, question: str) -> list[Keys]:
-        found = {
-            pieces: self._keys(pieces) for pieces in {work.answers.get(question, ()) for work in self.works}
-        }
-        answers = [found[work.answers.get(question, ())] for work in self.works]
-        self._holders[question] = Counter(
-            key for answer in answers for keys in answer.values() for key in keys
-        )
-        return answers
-
-    def _keys(self, pieces: tuple[Piece, ...]) -> Keys:
-        keys: dict[Kind, set[int]] = defaultdict(set)
-        for piece in pieces:
-            for kind, key, _, _ in clues(piece):
-                if key not in self._given:
-                    keys[kind].add(key)
-        return keys
-
     def _pair(self, one: int, other: int) -> Pair:
         first, second = self.works[one], self.works[other]
         matches = []
         for question, odds in sorted(self._evidence.items(), key=lambda item: -item[1][one, other]):
             if odds[one, other] >= _TELLING:
                 ours, theirs = (
-                    set().union(*self._keys(w.answers[question]).values()) for w in (first, second)
+                    set().union(*_keys(w.answers[question], self._given).values()) for w in (first, second)
                 )
                 rivals = int((np.delete(odds[one], [one, other]) >= odds[one, other]).sum())
                 matches.append(
@@ -102,6 +101,25 @@ class Comparison:
                 )
         traces = {trace: len(self._trace_holders[trace]) for trace in sorted(first.traces & second.traces)}
         return Pair(first, second, float(self.strengths[one, other]), matches, traces)
+
+
+def _read_question(
+    given: Set[int], solutions: Set[int], texts: list[tuple[Piece, ...]]
+) -> tuple[list[Bundles], dict[int, int]]:
+    """Its bundles, and how many answers have each clue that is shared."""
+    found = {pieces: _keys(pieces, given) for pieces in set(texts)}
+    answers = [found[pieces] for pieces in texts]
+    holders = Counter(chain.from_iterable(keys for answer in answers for keys in answer.values()))
+    return bundled(answers, solutions), {key: count for key, count in holders.items() if count > 1}
+
+
+def _keys(pieces: tuple[Piece, ...], given: Set[int]) -> Keys:
+    keys: dict[Kind, set[int]] = defaultdict(set)
+    for piece in pieces:
+        for kind, key, _, _ in clues(piece):
+            if key not in given:
+                keys[kind].add(key)
+    return keys
 
 
 def _standing_out(total: Matrix) -> Matrix:
@@ -114,9 +132,9 @@ def _standing_out(total: Matrix) -> Matrix:
     rank = min(_NEIGHBOURS, (count + 1) // 2)
     nearest = -np.sort(-total, axis=1)
     levels = nearest[:, rank - 1]
-    # If even the median is beyond what honest work gives, most of the class has one text.
+    # If even a median is beyond what honest work gives, most of the class has one text.
     usual = min(float(np.median(levels)), _HIGHEST_LEVEL * log(count / rank))
-    seen = float(np.median(nearest[:, (rank - 1) // 2] - levels)) / log(2)
+    seen = min(float(np.median(nearest[:, (rank - 1) // 2] - levels)) / log(2), _LONGEST_STEP)
     step = max(1.0, (rows * seen + _USUAL_STEP_COUNTS_AS * _USUAL_STEP) / (rows + _USUAL_STEP_COUNTS_AS))
     needed = step * log(rank / BY_CHANCE)
     theirs = np.r_[levels, -np.sort(-total[:, rows:], axis=0)[min(rank, rows) - 1]]

@@ -6,8 +6,9 @@ that best foretells it.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -23,58 +24,55 @@ Keys = Mapping[Kind, Set[int]]  # the clues of one answer
 # People reuse their names and layout from question to question, and a paraphrase changes many phrases.
 _WORTH = {Kind.STEPS: (0.9, 0.7), Kind.FORM: (1.0, 1.0), Kind.TYPING: (0.5, 1.0), Kind.WORDS: (1.0, 0.25)}
 _UNSEEN = 0.1  # stands for the count of something that no other answer has
-_BULK = 0.5  # what a second clue adds to a bundle that only two answers have
-_AT_ONCE = 2048  # bundles in one matrix
+_CLUES_IN_A_SENTENCE = 30
 
 
 @dataclass(frozen=True)
-class Bundle:
-    """The clues of one kind that just the same answers have."""
+class Bundles:
+    """A bundle is the clues of one kind that just the same answers have. These are in equally many answers."""
 
     kind: Kind
-    holders: NDArray[np.intp]
-    size: int
-    is_private: bool  # they are the solutions' words, which are no more innocent for being in many answers
+    holders: NDArray[np.intp]  # a row for each bundle
+    sizes: NDArray[np.intp]
+    private: NDArray[np.bool_]  # the solutions' words, which are no more innocent for being in many answers
 
 
-def bundled(answers: Sequence[Keys], solutions: Set[int]) -> list[Bundle]:
+def bundled(answers: Sequence[Keys], solutions: Set[int]) -> list[Bundles]:
     """The clues of all the answers to one question, by kind and then from the commonest."""
-    bundles = []
+    found = []
     for kind in Kind:
         holders = defaultdict(list)
         for number, answer in enumerate(answers):
             for key in answer.get(kind, ()):
                 holders[key].append(number)
         sizes = Counter(map(tuple, holders.values()))
-        order = sorted(sizes, key=lambda those: (-len(those), those))
-        for those in order:
-            is_private = kind is Kind.WORDS and not solutions.isdisjoint(those)
-            bundles.append(Bundle(kind, np.array(those), sizes[those], is_private))
-    return bundles
+        for _, group in groupby(sorted(sizes, key=lambda those: (-len(those), those)), key=len):
+            rows = list(group)
+            private = [kind is Kind.WORDS and not solutions.isdisjoint(those) for those in rows]
+            found.append(
+                Bundles(kind, np.array(rows), np.array([sizes[row] for row in rows]), np.array(private))
+            )
+    return found
 
 
-def evidence(bundles: list[Bundle], votes: Vector, rows: int) -> Matrix:
+def evidence(question: list[Bundles], votes: Vector, rows: int) -> tuple[Matrix, Matrix]:
     """For each of the first `rows` answers and each answer, the log of the odds that one is from the other.
 
-    `votes` says how much each answer counts toward making its clues common, from 0 to 1. Since a copier may have
-    left this question alone, the result is never much below 0.
+    It is given twice: by the kind of clue that is hardest to disguise, and by all kinds. Since a copier may have
+    left this question alone, neither is ever much below 0. `votes` says how much each answer counts toward making
+    its clues common, from 0 to 1.
     """
-    weighed = list(zip(bundles, _weights(bundles, votes), strict=True))
-    total = np.zeros((rows, len(votes)), np.float32)
-    kinds = [kind for kind in Kind if any(bundle.kind is kind for bundle in bundles)]
-    for kind in kinds:
-        shared, whole = _shared([one for one in weighed if one[0].kind is kind], rows, len(votes))
-        worth, against = _WORTH[kind]
-        apart = (whole[:rows, None] + whole) / 2 - shared
-        odds = np.float32(worth) * (shared - np.float32(against) * apart)
-        total += odds if kind is kinds[0] else _perhaps(odds)  # a disguise may have wiped out the later kinds
-    blank = np.bincount(_all_holders(bundles), minlength=len(votes)) == 0
-    total[blank[:rows]] = total[:, blank] = -np.inf  # two blanks are not alike
-    return _perhaps(total)
-
-
-def _all_holders(bundles: list[Bundle]) -> NDArray[np.intp]:
-    return np.concatenate([np.zeros(0, np.intp), *(bundle.holders for bundle in bundles)])
+    by_kind = []
+    weighed = zip(question, _weights(question, votes), strict=True)
+    for kind, group in groupby(weighed, key=lambda one: one[0].kind):
+        shared, whole = _shared([(bundles.holders, weights) for bundles, weights in group], len(votes))
+        worth, against = map(np.float32, _WORTH[kind])
+        apart = (whole[:rows, None] + whole) / 2 - shared[:rows]
+        by_kind.append(worth * (shared[:rows] - against * apart))
+    bare, *others = by_kind or [np.zeros((rows, len(votes)), np.float32)]
+    blank = _counts(question, len(votes)) == 0
+    bare[blank[:rows]] = bare[:, blank] = -np.inf  # two blanks are not alike
+    return _perhaps(bare), _perhaps(sum(map(_perhaps, others), bare))
 
 
 def _perhaps(odds: Matrix) -> Matrix:
@@ -82,29 +80,48 @@ def _perhaps(odds: Matrix) -> Matrix:
     return np.maximum(odds, 0) + np.log((1 + np.exp(-np.minimum(np.abs(odds), 30))) / 2)
 
 
-def _weights(bundles: list[Bundle], votes: Vector) -> Iterator[Vector]:
-    """Each bundle's weight in each answer that has it."""
+def _counts(question: list[Bundles], answers: int) -> NDArray[np.intp]:
+    """How many bundles each answer has."""
+    each = (np.bincount(bundles.holders.ravel(), minlength=answers) for bundles in question)
+    return sum(each, np.zeros(answers, np.intp))
+
+
+def _weights(question: list[Bundles], votes: Vector) -> list[Vector]:
+    """Each bundle's weight in each answer that has it, laid out as the holders are."""
     # Each answer's bundles so far, as a row of their numbers. Number 0 is one that every answer has.
-    depth = np.bincount(_all_holders(bundles)).max(initial=0)
-    earlier, filled = np.zeros((len(votes), depth + 1), np.intp), np.ones(len(votes), np.intp)
-    others = np.full(len(bundles) + 1, np.inf)  # what nobody else has foretells nothing
-    others[0] = _others(votes.sum())
-    for number, bundle in enumerate(bundles, start=1):
-        holders = bundle.holders
-        before = earlier[holders, : filled[holders].max()]
-        if len(holders) == 1:
-            with_both, spread = np.array(_UNSEEN), np.array(1.0)
+    earlier = np.zeros((len(votes), _counts(question, len(votes)).max() + 1), np.intp)
+    filled, number, found = np.ones(len(votes), np.intp), 0, []
+    share = np.zeros(
+        1 + sum(len(bundles.sizes) for bundles in question)
+    )  # one over how many others have each
+    share[0] = 1 / _others(votes.sum())
+    for bundles in question:
+        others = _others(votes[bundles.holders].sum(axis=1))
+        if bundles.holders.shape[1] == 1:  # what nobody else has foretells nothing, so it gets no number
+            chances = _UNSEEN * share[earlier[bundles.holders]].max(axis=2)
         else:
-            spread = others[number] = _others(votes[holders].sum())
-            heads = np.bincount(before.ravel())
-            voted = np.bincount(before.ravel(), np.repeat(votes[holders], before.shape[1]))
-            with_both = np.where(heads[before] > 1, _others(voted[before]), _UNSEEN)
-            with_both[before == 0] = spread
-        # A class of 20 cannot show that a whole paragraph is rarer than 1 in 20, so its size must.
-        bulk = _BULK * (bundle.size - 1) ** 0.55 / (1 if bundle.is_private else spread)
-        yield bulk - np.log((with_both / others[before]).max(axis=1))
-        earlier[holders, filled[holders]] = number
-        filled[holders] += 1
+            chances = np.empty(bundles.holders.shape)
+            for row, holders in enumerate(bundles.holders):
+                depths, own = filled[holders], votes[holders, None]
+                before = earlier[holders, : depths.max()]
+                with_both = np.bincount(before.ravel(), own.repeat(before.shape[1]))[before]
+                with_both = np.where(with_both > own, _others(with_both), _UNSEEN)
+                with_both[before == 0] = others[row]
+                chances[row] = (with_both * share[before]).max(axis=1)
+                number += 1
+                share[number], earlier[holders, depths], filled[holders] = 1 / others[row], number, depths + 1
+        found.append(_bulk(bundles, others)[:, None] - np.log(chances))
+    return found
+
+
+def _bulk(bundles: Bundles, others: Vector) -> Vector:
+    """A class of 20 cannot show that a whole paragraph is rarer than 1 in 20, so its size must.
+
+    One line or sentence makes many clues, and counts for little more than one. Beyond that, each clue adds.
+    """
+    others = np.where(bundles.private, 1, others)
+    beyond = np.maximum(bundles.sizes - _CLUES_IN_A_SENTENCE, 0)
+    return 0.5 * (bundles.sizes - 1) ** 0.55 / others + 0.25 * beyond / np.sqrt(others)
 
 
 def _others(votes: NDArray[Any]) -> Vector:
@@ -112,16 +129,11 @@ def _others(votes: NDArray[Any]) -> Vector:
     return np.maximum(votes - 1, 1)
 
 
-def _shared(weighed: list[tuple[Bundle, Vector]], rows: int, count: int) -> tuple[Matrix, Matrix]:
+def _shared(weighed: list[tuple[NDArray[np.intp], Vector]], count: int) -> tuple[Matrix, Matrix]:
     """The weight that each pair shares, as the mean of what it is to each; and each answer's whole weight."""
-    shared, whole = np.zeros((rows, count), np.float32), np.zeros(count, np.float32)
-    for bundle, weights in weighed:
-        whole[bundle.holders] += weights
-    weighed = [one for one in weighed if len(one[0].holders) > 1 and one[0].holders[0] < rows]
-    for start in range(0, len(weighed), _AT_ONCE):
-        some = weighed[start : start + _AT_ONCE]
-        has, half = np.zeros((2, len(some), count), np.float32)
-        for row, (bundle, weights) in enumerate(some):
-            has[row, bundle.holders], half[row, bundle.holders] = 1, weights / 2
-        shared += half[:, :rows].T @ has + has[:, :rows].T @ half
-    return shared, whole
+    sums = np.zeros(count * count, np.float32)
+    for holders, weights in weighed:
+        pairs = holders[:, :, None] * count + holders[:, None, :]
+        np.add.at(sums, pairs.ravel(), weights.astype(np.float32).repeat(holders.shape[1]))
+    shared = sums.reshape(count, count)
+    return (shared + shared.T) / 2, shared.diagonal()

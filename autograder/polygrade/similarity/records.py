@@ -26,6 +26,7 @@ class Work:
     origin: Origin
     answers: dict[str, tuple[Piece, ...]]  # by question; a blank one is left out
     traces: frozenset[str] = frozenset()  # random values that Jupyter left, each in words for the page
+    group: tuple[str, ...] = ()  # all who worked on it together, if there are several
 
 
 class Kind(StrEnum):

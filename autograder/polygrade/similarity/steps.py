@@ -2,7 +2,7 @@
 
 Every expression is summed up twice. Its form is the expression as written, with the author's own names left out.
 Its values put each variable's definition in the variable's place, to several depths, so that `r = a - b; r @ r`
-and `(a - b) @ (a - b)` are alike.
+and `(a - b) @ (a - b)` are alike. So are a list comprehension and a loop that appends.
 """
 
 import ast
@@ -50,6 +50,10 @@ def _leaf(label: str) -> _Summary:
 _OWN = _leaf("a name of the author's")
 
 
+def _as_variable(value: _Summary) -> _Summary:
+    return _Summary(_OWN.form, *value[1:])
+
+
 class _Reader:
     def __init__(self, lines: Mapping[int, tuple[int, int]]) -> None:
         self.lines = lines
@@ -90,6 +94,11 @@ class _Reader:
             case ast.AugAssign(target=target, op=op, value=value):
                 summary = self._join(type(op).__name__, [self._read(target), self._read(value)])
                 return hash((self._bind(target, summary), summary.form, 0))
+            case ast.Expr(
+                value=ast.Call(func=ast.Attribute(value=ast.Name(id=name), attr="append"), args=[item])
+            ):
+                self._define(name, _as_variable(summary := self._join("ListComp", [self._read(item)])))
+                return hash((summary.form, 0))
             case ast.For():
                 return self._loop(node).form
             case ast.FunctionDef() | ast.AsyncFunctionDef():
@@ -100,7 +109,7 @@ class _Reader:
         """Gives the target's form."""
         match target:
             case ast.Name(id=name):
-                self._define(name, _Summary(_OWN.form, *value[1:]))
+                self._define(name, _as_variable(value))
                 return _OWN.form
             case ast.Tuple(elts=parts) | ast.List(elts=parts):
                 forms = [self._bind(part, self._join(f"item {at}", [value])) for at, part in enumerate(parts)]
@@ -147,7 +156,9 @@ class _Reader:
                 for loop in node.generators:
                     parts += [self._loop(loop), *map(self._read, loop.ifs)]
                 results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
-                return self._join(type(node).__name__, [*parts, *map(self._read, results)])
+                # Its value is that of a loop that appends. What it loops over is in the values of its variables.
+                summary = self._join(type(node).__name__, [self._read(one) for one in results])
+                return _Summary(hash((summary.form, *(part.form for part in parts))), *summary[1:])
             case ast.Lambda(args=parameters, body=body):
                 return self._join("Lambda", [self._parameters(parameters), self._read(body)])
             case ast.IfExp(test=test, body=body, orelse=other):
@@ -202,6 +213,4 @@ class _Reader:
 
 
 def _constant(value: object) -> str:
-    if isinstance(value, str | bytes) and len(value.split()) > 1:
-        return "a sentence"  # which is compared as words
     return hex(value) if type(value) is int else repr(value)  # Python refuses to write a vast int in decimal

@@ -1,0 +1,33 @@
+"""Spreads a large class's work over the machine's cores."""
+
+import signal
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from typing import Any
+
+from polygrade.run.host import CORES
+
+Map = Callable[
+    ..., Iterator[Any]
+]  # called like the built-in `map`, with functions and jobs that can be pickled
+MOST_WORKERS = 8
+SMALL_CLASS = 50  # is done before processes would have started
+
+
+@contextmanager
+def workers(students: int) -> Iterator[Map]:
+    if students <= SMALL_CLASS:
+        yield map
+        return
+    pool = ProcessPoolExecutor(
+        min(CORES, MOST_WORKERS), initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
+    )
+
+    def spread(function: Callable[[Any], Any], jobs: list[Any]) -> Iterator[Any]:
+        return pool.map(function, jobs, chunksize=1 + len(jobs) // 32)
+
+    try:
+        yield spread
+    finally:
+        pool.shutdown(cancel_futures=True)
