@@ -1,22 +1,26 @@
-"""Runs notebook cells in a new Python process, on any system. Run as a script, this file is that process."""
+"""Runs notebooks' cells on a new kernel of this Python, through nbclient.
 
-import json
+Jupyter's libraries are imported inside the functions, since grading loads this module and never calls it.
+"""
+
+import logging
 import os
-import queue
 import subprocess
-import sys
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 START_SECONDS = 120
 LONGEST_MESSAGE = 1500
+PRINTED = (
+    "It prints an error"  # the kind of an error that was caught and printed, which fails a check in grading
+)
+_SILENT = logging.Logger("self-check", logging.CRITICAL)  # nbclient logs what we report in our own words
 
 
 class Failure(NamedTuple):
-    kind: str  # the exception's class; empty when the cell hung or crashed
+    kind: str  # the exception's class; empty when the cell hung or ended Python
     message: str
 
 
@@ -25,11 +29,11 @@ def run_cells(sources: dict[int, str], folder: Path, cell_seconds: float) -> dic
     fatal: dict[int, Failure] = {}
     while True:
         failures = {}
-        with _fresh_python(folder) as python:
+        with _new_kernel(folder, cell_seconds) as client:
             for number, source in sources.items():
                 if number in fatal:
                     continue
-                failure = python.run(source, cell_seconds)
+                failure = _run(client, source, cell_seconds)
                 if failure and not failure.kind:
                     fatal[number] = failure
                     break
@@ -39,82 +43,58 @@ def run_cells(sources: dict[int, str], folder: Path, cell_seconds: float) -> dic
                 return failures | fatal
 
 
-class _Python:
-    def __init__(self, process: "subprocess.Popen[bytes]") -> None:
-        assert process.stdin and process.stdout
-        self._requests, self._pipe = process.stdin, process.stdout
-        self._replies: queue.Queue[bytes] = queue.Queue()
-        threading.Thread(target=self._listen, daemon=True).start()  # Windows cannot wait on a pipe
-
-    def run(self, source: str, seconds: float) -> Failure | None:
-        with suppress(OSError):  # a process that has died is reported below
-            self._requests.write(json.dumps(source).encode() + b"\n")
-        try:
-            reply = self._replies.get(timeout=seconds)
-        except queue.Empty:
-            return Failure("", f"It was still running after {seconds:g} seconds. Is there an endless loop?")
-        if not reply:
-            return Failure("", "It crashed or ended Python.")
-        error = json.loads(reply)
-        return Failure(*error) if error else None
-
-    def _listen(self) -> None:
-        with self._pipe:
-            for line in self._pipe:
-                self._replies.put(line)
-        self._replies.put(b"")
-
-
 @contextmanager
-def _fresh_python(folder: Path) -> Iterator[_Python]:
-    # NBGRADER_EXECUTION is what `nbgrader validate` sets. It keeps the self-check from checking itself.
-    environment = os.environ | {"NBGRADER_EXECUTION": "validate", "MPLBACKEND": "agg"}
-    process = subprocess.Popen(
-        [sys.executable, "-c", f"import runpy; runpy.run_path({__file__!r}, run_name='__main__')"],
-        cwd=folder,
-        env=environment,
-        bufsize=0,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
+def _new_kernel(folder: Path, cell_seconds: float) -> Iterator[Any]:
+    from jupyter_client.kernelspec import KernelSpecManager
+    from jupyter_client.manager import AsyncKernelManager
+    from nbclient import NotebookClient
+    from nbformat.v4 import new_notebook
+
+    class Client(NotebookClient):
+        def output(self, outs: list[Any], msg: dict[str, Any], *_: Any, **__: Any) -> None:
+            """Keep only errors, and among them those that a slider's cell would catch and show in its widget."""
+            if msg["msg_type"] == "error":
+                outs.append(msg["content"])
+            elif msg["content"].get("name") == "stderr" and "Traceback (most" in msg["content"]["text"]:
+                outs.append({"ename": PRINTED, "evalue": msg["content"]["text"].strip()})
+
+        def clear_output(self, *_: Any, **__: Any) -> None:
+            """An error counts even if it is wiped from the screen."""
+
+    # With no folder of kernels to search, "python3" is this very Python.
+    specs = KernelSpecManager(kernel_dirs=[])
+    client = Client(
+        new_notebook(),
+        AsyncKernelManager(kernel_name="python3", kernel_spec_manager=specs, log=_SILENT),
+        allow_errors=True,
+        timeout_func=lambda _: cell_seconds,
+        startup_timeout=START_SECONDS,
+        shutdown_kernel="immediate",
+        log=_SILENT,
     )
+    # NBGRADER_EXECUTION is what `nbgrader validate` sets. It keeps the self-check from checking itself.
+    environment = os.environ | {"NBGRADER_EXECUTION": "validate"}
+    nowhere = subprocess.DEVNULL
+    with client.setup_kernel(
+        cleanup_kc=True, cwd=str(folder), env=environment, stdout=nowhere, stderr=nowhere
+    ):
+        yield client
+
+
+def _run(client: Any, source: str, seconds: float) -> Failure | None:
+    from nbclient.exceptions import CellTimeoutError, DeadKernelError
+    from nbformat.v4 import new_code_cell
+
+    reply: dict[str, Any] = {}
+    client.on_cell_executed = lambda execute_reply, **_: reply.update(execute_reply["content"])
+    client.nb.cells = [cell := new_code_cell(source)]
     try:
-        python = _Python(process)
-        if python.run("", START_SECONDS):
-            raise RuntimeError(f"The self-check could not start IPython with {sys.executable}.")
-        yield python
-    finally:
-        process.kill()
-        process.wait()
-        assert process.stdin
-        process.stdin.close()
-
-
-def _serve() -> None:
-    """Answer each line of JSON source with its error, if any. The cells get no input and print to nowhere."""
-    requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb", buffering=0)  # noqa: SIM115
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    os.dup2(nowhere, 0)
-    os.dup2(nowhere, 1)
-    sys.stdout = sys.stderr = open(os.devnull, "w", encoding="utf-8", errors="replace")  # noqa: SIM115
-
-    from IPython.core.interactiveshell import InteractiveShell
-    from traitlets.config import Config
-
-    class Shell(InteractiveShell):
-        def enable_gui(self, gui: str | None = None) -> None:
-            """`%matplotlib inline` asks for this."""
-
-        def ask_exit(self) -> None:
-            raise SystemExit("The cell calls exit().")
-
-    shell = Shell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-    for line in requests:
-        result = shell.run_cell(json.loads(line), store_history=True)
-        error = result.error_before_exec or result.error_in_exec
-        reply = None if error is None else [type(error).__name__, str(error)[:LONGEST_MESSAGE]]
-        replies.write(json.dumps(reply).encode() + b"\n")
-
-
-if __name__ == "__main__":
-    _serve()
+        client.execute_cell(cell, 0)
+    except CellTimeoutError:
+        return Failure("", f"It was still running after {seconds:g} seconds. Is there an endless loop?")
+    except DeadKernelError:
+        return Failure("", "It crashed or ended Python.")
+    if any(request["source"] == "ask_exit" for request in reply.get("payload", ())):
+        return Failure("", "It ends Python, with exit() or quit().")
+    error = reply if reply.get("status") == "error" else next(iter(cell.outputs), None)
+    return Failure(error["ename"], error["evalue"][:LONGEST_MESSAGE]) if error else None

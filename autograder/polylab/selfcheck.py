@@ -1,193 +1,142 @@
-"""The last cell of every assignment: checks the student's saved notebook from a clean start."""
+"""The last cell of every assignment: checks the student's notebook from a clean start.
 
-import hashlib
-import json
+A kernel cannot see the editor, so it cannot know that a file is the latest work. The report shows when the file was
+saved and what it holds, and leaves that one question to the student.
+"""
+
 import os
 import re
 import sys
-import textwrap
+import tempfile
 import time
-from dataclasses import dataclass
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
-from polylab import grader_link
+from polylab import grader_link, readiness
 from polylab.clean_run import Failure, run_cells
+from polylab.handout import Handout, read_handout
+from polylab.student_notebook import UNREADABLE, Cell, SavedCopy, read_cells, read_copy, saved_copies
 
-CODE_STUB = re.compile(r"# YOUR CODE HERE\s+raise NotImplementedError\(\)")
-TEXT_STUB = "YOUR ANSWER HERE"
-
-ON_COLAB = """\
-Colab keeps your notebook out of this cell's reach, so check it yourself:
+HIDDEN = "Hidden checks run after you hand in. They try other inputs, so test your code on some too."
+NOT_FOUND = """\
+NOT CHECKED. There is no saved copy of {name} in {folder}.
+Save the notebook in that folder, beside `polylab`, and run this cell again."""
+IF_LATEST = """\
+READY ONLY IF the answers above are your latest. This cell cannot see changes that you have not saved.
+Nothing is missing or failing in {name}, as saved {when}.
+If you have changed anything since, save (Ctrl+S, or Cmd+S on a Mac) and run this cell again.
+If not, the file to hand in is {path}"""
+DOWNLOAD = "Choose File > Download > Download .ipynb, and hand in that file."
+BY_HAND = f"""\
+NOT CHECKED. Colab did not give this cell your notebook, so check it yourself:
   1. Choose Runtime > Restart session and run all.
   2. See that every check passes, and that no "YOUR ANSWER HERE" is left.
-  3. Choose File > Download > Download .ipynb, and hand in that file as {name}.
-Hidden checks run after you hand in."""
-
-NOT_FOUND = """\
-There is no saved copy of {name} in {folder}.
-Save the notebook in that folder, beside `polylab`, and run this cell again."""
-
-
-@dataclass(frozen=True)
-class Cell:
-    number: int  # counted from the top, from 1
-    kind: str
-    source: str
-    labels: dict[str, Any]  # nbgrader's metadata, which some editors drop
-
-    @property
-    def title(self) -> str:
-        return self.labels.get("grade_id") or f"cell {self.number} ({_first_line(self.source)[:60]})"
-
-    @property
-    def is_check(self) -> bool:
-        if not self.labels:
-            return self.kind == "code" and "check.passed(" in self.source
-        return self.kind == "code" and bool(self.labels.get("grade")) and not self.labels.get("solution")
-
-    @property
-    def is_empty_answer(self) -> bool:
-        text = self.source.strip()
-        if not self.labels:
-            return text == TEXT_STUB or bool(CODE_STUB.search(text))
-        untouched = self.labels.get("checksum") == self._checksum()
-        blank = text in ("", TEXT_STUB) or bool(CODE_STUB.fullmatch(text))
-        return bool(self.labels.get("solution")) and (untouched or blank)
-
-    def _checksum(self) -> str:
-        """As nbgrader computes it for an answer cell on release."""
-        graded = bool(self.labels.get("grade"))
-        points = float(self.labels.get("points", 0)) if graded else ""
-        text = f"{self.source}{self.kind}{graded}TrueFalse{self.labels.get('grade_id')}{points}"
-        return hashlib.md5(text.encode(errors="replace"), usedforsecurity=False).hexdigest()
+  3. {DOWNLOAD}"""
 
 
 def self_check(notebook_name: str, *, cell_seconds: float = 10) -> None:
-    """Run the saved notebook from a clean start, and say what passes, what is empty and what to hand in."""
+    """Run the saved notebook from a clean start, and print what it holds and whether it is ready.
+
+    `notebook_name` is the file's name as released. A cell is stopped after `cell_seconds`.
+    """
     if grader_link.mode() or os.environ.get("NBGRADER_EXECUTION"):
         print("The self-check is skipped during grading.")
         return
-    if "google.colab" in sys.modules:
-        print(ON_COLAB.format(name=notebook_name))
-        return
-    copies = _saved_copies(notebook_name)
+    # The helper's own place comes first, since the student's code may have changed the working directory.
+    handout = read_handout(Path(__file__).parents[1]) or read_handout(Path.cwd())
+    check = _check_on_colab if "google.colab" in sys.modules else _check_saved
+    print(check(notebook_name, handout, cell_seconds))
+
+
+def _check_saved(name: str, handout: Handout | None, cell_seconds: float) -> str:
+    folder = handout.folder if handout else Path.cwd()
+    copies, unreadable = saved_copies(folder, name)
+    for path in unreadable:
+        print(f"{path.name} cannot be read as a notebook. If it is your work, save it again.")
     if not copies:
-        print(NOT_FOUND.format(name=notebook_name, folder=Path.cwd()))
-        return
-    path, *older = copies
-    cells = copies[path]
-    if _is_instructors(path, cells):
-        print("The self-check runs in the students' version of this notebook.")
-        return
+        return NOT_FOUND.format(name=name, folder=folder)
+    copy, *others = copies
+    if _is_instructors(copy):
+        return "The self-check runs in the students' version of this notebook."
+    print(f"Running {copy.path.name}, as saved {_when(copy)}, from a clean start. It holds:", flush=True)
+    left = _report(name, copy.cells, handout, cell_seconds)
+    for other in others:
+        rival = "has different answers" if other.work - copy.work else "has no answer that this one lacks"
+        print(f"Not checked: {other.path.name}, saved {_when(other)}, which {rival}.\n")
+    if rivals := [other.path.name for other in others if other.work - copy.work]:
+        left.append(
+            f"This cell cannot tell whether your latest work is in this file or in {', '.join(rivals)}. "
+            "Move the copies that you do not want to another folder."
+        )
+    if left:
+        opening = f"NOT READY: {copy.path.name}, as saved {_when(copy)}."
+        return "\n  ".join([opening, *left]) + "\nWhen that is mended, save and run this cell again."
+    return IF_LATEST.format(name=copy.path.name, when=_when(copy), path=copy.path)
 
-    print(f"Running {path.name}, as saved {_age(path)}, from a clean start...", flush=True)
-    code = {cell.number: cell.source for cell in cells if cell.kind == "code"}
-    failures = run_cells(code, path.parent, cell_seconds)
-    paragraphs = [
-        _check_results(cells, failures),
-        _other_failures(cells, failures),
-        _empty_answers(cells),
-        ["Hidden checks run after you hand in. They try other inputs, so test your code on some too."],
-        _unsaved_changes(cells),
-        [f"Hand in this file: {path}"],
+
+def _check_on_colab(name: str, handout: Handout | None, cell_seconds: float) -> str:
+    """There is no file on Colab, but its page can be asked for the notebook. That request is not documented."""
+    try:
+        from google.colab import _message
+
+        cells = read_cells(_message.blocking_request("get_ipynb", timeout_sec=30)["ipynb"])
+    except Exception:
+        return BY_HAND
+    print("Running the notebook, as it is on your screen, from a clean start. It holds:", flush=True)
+    if left := _report(name, cells, handout, cell_seconds):
+        return "\n  ".join(["NOT READY.", *left]) + "\nWhen that is mended, run this cell again."
+    return f"READY. Nothing is missing or failing.\n{DOWNLOAD}"
+
+
+def _report(name: str, cells: list[Cell], handout: Handout | None, cell_seconds: float) -> list[str]:
+    """Run the cells and print what they hold. Returns what is left to do."""
+    failures = _run(name, cells, handout, cell_seconds)
+    paragraphs = [*readiness.contents(cells, failures), f"{readiness.tally(cells, failures)}\n{HIDDEN}"]
+    print("", "\n\n".join(paragraphs), "", sep="\n")
+    return readiness.problems(cells, failures) + (_about_files(handout, failures) if handout else [])
+
+
+def _run(name: str, cells: list[Cell], handout: Handout | None, cell_seconds: float) -> dict[int, Failure]:
+    """As in grading: among the assignment's own files, and after its earlier notebooks, which may write some."""
+    if not handout:
+        return run_cells(_code(cells), Path.cwd(), cell_seconds)
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        handout.copy_to(Path(scratch))
+        for earlier in (
+            handout.notebooks[: handout.notebooks.index(name)] if name in handout.notebooks else []
+        ):
+            with suppress(*UNREADABLE):
+                run_cells(_code(read_copy(handout.folder / earlier).cells), Path(scratch), cell_seconds)
+        return run_cells(_code(cells), Path(scratch), cell_seconds)
+
+
+def _code(cells: list[Cell]) -> dict[int, str]:
+    return {cell.number: cell.source for cell in cells if cell.runs}
+
+
+def _about_files(handout: Handout, failures: dict[int, Failure]) -> list[str]:
+    given = {name.partition("/")[0] for name in [*handout.files, *handout.notebooks]}
+    messages = "\n".join(failure.message for failure in failures.values())
+    needed = [
+        f"{path.name} did not come with the assignment, so grading will not have it. "
+        "Put what you need of it in the notebook."
+        for path in sorted(handout.folder.iterdir())
+        if path.name not in given and re.search(rf"['\"/\\]{re.escape(path.stem)}['\"./\\]", messages)
     ]
-    if older:
-        paragraphs[-1].append(f"It was saved more recently than {', '.join(copy.name for copy in older)}.")
-    print("".join("\n" + "\n".join(lines) + "\n" for lines in paragraphs if lines), end="")
-
-
-def _saved_copies(notebook_name: str) -> dict[Path, list[Cell]]:
-    """The notebooks here that are this assignment, whatever their names, latest first."""
-    own_call = re.compile(rf"self_check\(\s*['\"]{re.escape(notebook_name)}['\"]")
-    copies = {}
-    for path in Path.cwd().glob("[!.]*.ipynb"):
-        try:
-            cells = _read_cells(path)
-        except (OSError, ValueError, LookupError, TypeError):
-            if path.name == notebook_name:
-                print(f"{path.name} cannot be read as a notebook. Save it again.")
-            continue
-        if path.name == notebook_name or any(own_call.search(cell.source) for cell in cells):
-            copies[path] = cells
-    return dict(sorted(copies.items(), key=lambda copy: -copy[0].stat().st_mtime))
-
-
-def _read_cells(path: Path) -> list[Cell]:
-    return [
-        Cell(number, cell["cell_type"], "".join(cell["source"]), cell.get("metadata", {}).get("nbgrader", {}))
-        for number, cell in enumerate(json.loads(path.read_bytes())["cells"], start=1)
-    ]
-
-
-def _is_instructors(path: Path, cells: list[Cell]) -> bool:
-    has_hidden_tests = any("BEGIN HIDDEN" in cell.source for cell in cells)
-    return grader_link.has_reference() and (has_hidden_tests or path.parent.parent.name == "solutions")
-
-
-def _age(path: Path) -> str:
-    minutes = int(time.time() - path.stat().st_mtime) // 60
-    if minutes < 1:
-        return "just now"
-    return f"{minutes} min ago" if minutes < 120 else f"on {time.ctime(path.stat().st_mtime)}"
-
-
-def _check_results(cells: list[Cell], failures: dict[int, Failure]) -> list[str]:
-    checks = [cell for cell in cells if cell.is_check]
-    passing = sum(cell.number not in failures for cell in checks)
-    lines = [f"Visible checks: {passing} of {len(checks)} pass."]
-    for cell in checks:
-        failure = failures.get(cell.number)
-        lines.append(f"  {'FAIL' if failure else 'pass'}  {cell.title}")
-        if failure:
-            lines.append(_explain(failure))
-        elif "form_only=True" in cell.source:
-            lines[-1] += " (form only: whether it is right is marked later)"
-    return lines
-
-
-def _other_failures(cells: list[Cell], failures: dict[int, Failure]) -> list[str]:
-    """Cells that only meet an unanswered exercise are left out: the empty answers say as much."""
-    lines = []
-    for cell in cells:
-        failure = failures.get(cell.number)
-        if failure and not cell.is_check and failure.kind != "NotImplementedError":
-            lines += [f"  {cell.title}", _explain(failure)]
-    return ["Other cells that do not run:", *lines] if lines else []
-
-
-def _explain(failure: Failure) -> str:
-    named = failure.kind not in ("", "CheckFailed")
-    return textwrap.indent(f"{failure.kind}: {failure.message}" if named else failure.message, " " * 8)
-
-
-def _empty_answers(cells: list[Cell]) -> list[str]:
-    empty = [cell for cell in cells if cell.is_empty_answer]
-    if not empty:
-        return ["No answer is empty."]
-    return [f"Still empty: {len(empty)}.", *(f"  {cell.title}" for cell in empty)]
-
-
-def _unsaved_changes(cells: list[Cell]) -> list[str]:
-    """Compare the file with what this session last ran. A cell's first line stands for the cell."""
-    from IPython import get_ipython
-
-    shell = get_ipython()
-    history = shell.history_manager.input_hist_raw if shell and shell.history_manager else []
-    last_run = {_first_line(source): source.strip() for source in history if source.strip()}
-    saved = {cell.source.strip() for cell in cells}
     changed = [
-        cell.title
-        for cell in cells
-        if cell.kind == "code" and last_run.get(_first_line(cell.source), cell.source.strip()) not in saved
+        f"{name} was changed, but grading uses the original. Put it back." for name in handout.changed()
     ]
-    if not changed:
-        return []
-    return [
-        f"NOT SAVED? The file differs from the code that you last ran in: {', '.join(changed)}.",
-        "Save the notebook (Ctrl+S, or Cmd+S on a Mac), and run this cell again.",
-    ]
+    return needed + changed
 
 
-def _first_line(source: str) -> str:
-    return source.strip().partition("\n")[0]
+def _is_instructors(copy: SavedCopy) -> bool:
+    has_hidden_tests = any("BEGIN HIDDEN" in cell.source for cell in copy.cells)
+    return grader_link.has_reference() and (has_hidden_tests or copy.path.parent.parent.name == "solutions")
+
+
+def _when(copy: SavedCopy) -> str:
+    """With its age, since the kernel's clock may be in another time zone."""
+    seconds = max(0, int(time.time() - copy.saved))
+    units = [("days", 86400), ("hours", 3600), ("minutes", 60)]
+    unit, size = next((one for one in units if seconds >= 2 * one[1]), ("s", 1))
+    return f"{seconds // size} {unit} ago ({time.strftime('%d %b, %H:%M:%S', time.localtime(copy.saved))})"

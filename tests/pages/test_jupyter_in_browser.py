@@ -81,9 +81,10 @@ def test_a_release_runs_in_jupyterlab(tab, jupyter, released_ps5, handout):
     tab.locator(".lm-Menu").get_by_text("Run All Cells", exact=True).click()
 
     self_check = tab.locator(".jp-CodeCell").last
-    expect(self_check).to_contain_text("Hand in this file", **PATIENT)
+    expect(self_check).to_contain_text("READY ONLY IF the answers above are your latest.", **PATIENT)
     expect(self_check).to_contain_text("Visible checks: 10 of 10 pass.")
-    expect(self_check).to_contain_text("differs from the code that you last ran in: total-error.")
+    expect(self_check).to_contain_text("| def total_error(")
+    expect(self_check).not_to_contain_text("# not saved")
 
     widgets = tab.locator(".widget-interact")
     expect(widgets).to_have_count(2, **PATIENT)

@@ -15,8 +15,15 @@ from polylab.handout import HANDOUT_LIST, digest
 PACKAGE = "polylab"
 IMPORTS_HELPER = re.compile(r"(import|from) polylab\b")
 _NAMES = re.compile(r"\bpolylab((?:\.\w+)*)(?: +import +(\([^)]*\)|[\w ,*]+))?")
-# The oldest versions that the helper works with.
-_FLOORS = {"jupyterlab": "4", "matplotlib": "3.10", "numpy": "2.0", "plotchecker": "0.2", "ipywidgets": "8.1"}
+# The oldest versions that the helper works with. None may be above Colab's.
+_FLOORS = {
+    "ipywidgets": "7.7",
+    "jupyterlab": "4",
+    "jupyterlab_widgets": "3",
+    "matplotlib": "3.10",
+    "numpy": "2.0",
+    "plotchecker": "0.2",
+}
 _WITH_JUPYTER = {"ipython", "ipykernel", "jupyter_client", "nbclient", "nbformat", "traitlets"}
 
 
@@ -63,9 +70,11 @@ def handout_list(
 
 def student_requirements(names: Iterable[str]) -> bytes:
     """A requirements.txt for these distributions and JupyterLab."""
-    wanted = sorted({name.lower() for name in names} - _WITH_JUPYTER | {"jupyterlab"})
+    wanted = {name.lower() for name in names} - _WITH_JUPYTER | {"jupyterlab"}
+    if "ipywidgets" in wanted:
+        wanted.add("jupyterlab_widgets")  # ipywidgets 7 may come with one that is too old for JupyterLab 4
     return "".join(
-        f"{name}>={_FLOORS[name]}\n" if name in _FLOORS else f"{name}\n" for name in wanted
+        f"{name}>={_FLOORS[name]}\n" if name in _FLOORS else f"{name}\n" for name in sorted(wanted)
     ).encode()
 
 
