@@ -1,9 +1,13 @@
 """Grades what is new or changed in one assignment: repair, run and score on the engine, then store."""
 
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
+from collections import Counter
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from nbgrader.converters import Autograde
 from sqlalchemy.engine import Engine as Database
@@ -11,28 +15,35 @@ from tqdm import tqdm
 
 from polygrade.course.config import refuse_unhonoured
 from polygrade.course.folder import Course, matching
+from polygrade.course.master import read_master
 from polygrade.course.materials import Materials, make_plan, read_materials
 from polygrade.engine.local import Engine, cannot_isolate, require_runnable
 from polygrade.errors import UserError
-from polygrade.lms.deadlines import store_penalties, with_deadlines
+from polygrade.folders import write_files
 from polygrade.plan import Plan
-from polygrade.records import Note, Standing, Status
+from polygrade.records import Note, Relief, Standing, Status
+from polygrade.repair.releases import Release
 from polygrade.repair.submission import Submission
 from polygrade.run.host import CORES
 from polygrade.score.results import Result
+from polygrade.store.corrections import Correction, Corrections
 from polygrade.store.gradebook import connect, enrolled
 from polygrade.store.progress import (
     current_records,
+    graded_against,
     last_graded,
     students_to_grade,
     submission_digest,
     submission_of,
     withdrawn,
 )
-from polygrade.store.standings import load_standings
 from polygrade.store.writer import Change, Writer
+from polygrade.totals.penalties import store_penalties
+from polygrade.totals.standings import Totals, place_counted_attempts
 
+Run = Callable[[Plan, Iterator[Submission]], Generator[Result, None, None]]
 _WITHDRAWN = Note(Status.MISSING, "the submission's folder has gone; its marks are kept in case it returns")
+_IN_A_GROUP = Note(Status.MISSING, "their group's work is graded in a partner's folder")
 _NOT_ENROLLED = Note(
     Status.UNREADABLE,
     "not in the gradebook, and Autograde.create_student is False: add them with `nbgrader db student add`",
@@ -58,55 +69,82 @@ def grade_assignment(
     isolated: bool,
     scheduler: str | None = None,
 ) -> GradingRun:
-    """Bring the gradebook up to date for the students whom `CourseDirectory.student_id` names: by default, all."""
+    """Bring the gradebook up to date for the students whom `CourseDirectory.student_id` names: by default, all.
+
+    A group's work is graded once, under the id of one member.
+    """
     chosen = course.layout.student_id
-    submitters = matching(course.submitters(assignment), chosen)
     refuse_unhonoured(course.converter(Autograde), "autograde")
     require_runnable(isolated=isolated and not scheduler)
     with course.locked(assignment), connect(course) as database:
+        moved = place_counted_attempts(course, assignment)
+        work = Totals(course, database).handins(assignment).work
+        submitters = sorted({work[student].holder for student in matching(work, chosen)})
         materials = read_materials(course, assignment)
+        fingerprint = graded_against(course, assignment, materials)
         with database.begin() as connection:
             records = current_records(connection, course, assignment)
         due = students_to_grade(
-            course, assignment, submitters, {} if force else records, materials.fingerprint, isolated
+            course, assignment, submitters, {} if force else records, fingerprint, isolated
         )
-        gone, changes = matching(withdrawn(course, assignment, records), chosen), []
+        gone = dict.fromkeys(matching(withdrawn(course, assignment, records), chosen), _WITHDRAWN)
+        gone |= {
+            student: _IN_A_GROUP
+            for student in course.submitters(assignment)
+            if work[student].holder in submitters and student not in submitters
+            if student not in records or records[student]["scores"]
+        }
         if not submitters and not gone:
             folder = os.path.relpath(course.submitted("STUDENT" if chosen == "*" else chosen, assignment))
             raise UserError(
                 f"nothing is submitted for {assignment}: run `polygrade collect`, or fill {folder}/."
             )
+        changes = []
         if due or gone:
             plan = prepare(course, assignment, materials, engine, isolated=isolated)
-            writer = Writer(course, database, plan, isolated=isolated)
-            for student in gone:
-                writer.write(Result(student, [], [_WITHDRAWN]), "")
+            writer = Writer(course, database, plan, isolated=isolated, fingerprint=fingerprint)
+            run = partial(_results, engine, jobs, scheduler, isolated)
             job = _Class(course, database, writer, assignment, force)
-            with ExitStack() as cleanup:
-                if scheduler:
-                    from polygrade.engine.cluster import Cluster
-
-                    cluster = cleanup.enter_context(Cluster(scheduler, plan, isolated=isolated))
-                    results = cluster.grade(job.submissions(due))
-                else:
-                    results = engine.map(
-                        cleanup.enter_context(engine.grader(plan)).grade, job.submissions(due), jobs
-                    )
+            job.set_aside(gone)
+            job.allow_for_corrections(plan, due, engine, run)
+            with closing(run(plan, job.submissions(due))) as results:
                 changes = job.store(
                     tqdm(results, assignment, len(due), unit=" students", smoothing=0.02, disable=None)
                 )
         with database.begin() as connection:
             records = current_records(connection, course, assignment)
-            standings = load_standings(connection, course, assignment, records)
+        totals = Totals(course, database)
+        standings = totals.stored(assignment)
         with suppress(UserError):  # a fault in the deadlines is for the commands that need them to report
-            store_penalties(course, assignment, with_deadlines(course, assignment, standings))
+            standings = totals.standings(assignment)
+            store_penalties(course, assignment, standings)
     failures = {
         key: cause for one in submitters for key, cause in records.get(one, {}).get("unproven", {}).items()
     }
     shown = [one for one in standings if matching([one.student], chosen)]
-    return GradingRun(
-        len(due), len(submitters) - len(due), changes, shown, list(_about_model(failures, standings))
-    )
+    warnings = [*_about_model(failures, standings), *_about_releases(shown)]
+    warnings += [
+        f"Another attempt counts now, so your edits in submitted/ have moved to {path}" for path in moved
+    ]
+    return GradingRun(len(due), len(submitters) - len(due), changes, shown, warnings)
+
+
+def _results(
+    engine: Engine,
+    jobs: int,
+    scheduler: str | None,
+    isolated: bool,
+    plan: Plan,
+    submissions: Iterator[Submission],
+) -> Generator[Result, None, None]:
+    if scheduler:
+        from polygrade.engine.cluster import Cluster
+
+        with Cluster(scheduler, plan, isolated=isolated) as cluster:
+            yield from cluster.grade(submissions)
+    else:
+        with engine.grader(plan) as grader:
+            yield from engine.map(grader.grade, submissions, jobs)
 
 
 def prepare(course: Course, assignment: str, materials: Materials, engine: Engine, *, isolated: bool) -> Plan:
@@ -126,6 +164,36 @@ class _Class:
         self._assignment, self._force = assignment, force
         self._converter = course.converter(Autograde)
         self._digests: dict[str, str] = {}
+        self._corrections: dict[str, Correction] = {}
+        self._releases: list[Release] = []
+
+    def set_aside(self, notes: dict[str, Note]) -> None:
+        """Take away the scores of students whose own folders no longer count. Their manual marks stay."""
+        for student, note in notes.items():
+            self._writer.write(Result(student, [], [note]), "")
+            if self._converter.create_student:
+                self._writer.enrol(student)
+
+    def allow_for_corrections(self, plan: Plan, students: list[str], engine: Engine, run: Run) -> None:
+        """Find who worked on an earlier release, and run on their work the tests that have changed since."""
+        corrections = Corrections(self._course, plan)
+        if not corrections.exist:
+            return
+        read = partial(submission_of, self._course, self._assignment)
+        self._releases = corrections.releases
+        self._corrections = {
+            student: found for student in students if (found := corrections.of(read(student)))
+        }
+        for number in sorted({one.number for one in self._corrections.values() if one.corrected}):
+            earlier, _ = engine.complete(_with_masters(self._course, plan, corrections.kept[number].masters))
+            now, then = _points(plan), _points(earlier)
+            theirs = [student for student, one in self._corrections.items() if one.number == number]
+            with closing(run(earlier, map(read, theirs))) as results:
+                for result in tqdm(results, "Earlier release", len(theirs), disable=None, leave=False):
+                    correction = self._corrections[result.student]
+                    for score in result.scores:
+                        if (key := f"{score.notebook}/{score.cell}") in correction.corrected and score.points:
+                            correction.as_released[key] = score.points / then[key] * now[key]
 
     def submissions(self, students: list[str]) -> Iterator[Submission]:
         course, assignment = self._course, self._assignment
@@ -136,6 +204,8 @@ class _Class:
             )
             submission = submission_of(course, assignment, student)
             self._digests[student] = submission_digest(submission)
+            if correction := self._corrections.get(student):
+                submission = replace(submission, release=self._releases[correction.number])
             if student not in known:
                 self._writer.write(Result(student, [], [_NOT_ENROLLED]), self._digests[student])
             else:
@@ -149,12 +219,36 @@ class _Class:
         course, assignment, changes = self._course, self._assignment, []
         for result in results:
             student = result.student
-            changes.append(self._writer.write(result, self._digests.pop(student)))
+            changes.append(
+                self._writer.write(result, self._digests.pop(student), self._corrections.get(student))
+            )
             if result.files:
                 course.after_converting(
                     self._converter, assignment, student, course.submitted(student, assignment)
                 )
         return sorted(filter(None, changes), key=lambda change: change.student)
+
+
+def _with_masters(course: Course, plan: Plan, masters: dict[str, str]) -> Plan:
+    """The plan with these master notebooks, among the assignment's present files."""
+    with TemporaryDirectory(dir=course.workspace) as parent:
+        folder = Path(parent, plan.assignment)
+        write_files(folder, plan.files | {f"{name}.ipynb": text.encode() for name, text in masters.items()})
+        return replace(plan, notebooks=[read_master(course, folder / f"{name}.ipynb") for name in masters])
+
+
+def _points(plan: Plan) -> dict[str, float]:
+    return {f"{one.name}/{cell.name}": cell.points or 0.0 for one in plan.notebooks for cell in one.cells}
+
+
+def _about_releases(standings: list[Standing]) -> Iterator[str]:
+    earlier = (Relief.NOT_RELEASED, Relief.AS_RELEASED)
+    if counts := Counter(mark.cell for one in standings for mark in one.marks if mark.relief in earlier):
+        questions = ", ".join(f"{cell} ({count} of {len(standings)})" for cell, count in counts.items())
+        yield (
+            f"Work on an earlier release loses nothing on what is new or corrected: {questions}. "
+            "To count one for everyone, name it in Term.enforce."
+        )
 
 
 def _about_model(failures: dict[str, str], standings: list[Standing]) -> Iterator[str]:

@@ -6,6 +6,7 @@ from enum import StrEnum
 
 # nbgrader's files in a submission, by which `nbgrader release_feedback` addresses a page.
 RECEIPTS = ("timestamp.txt", "submission_secret.txt")
+LATENESS = "lateness cannot be worked out"  # the cause of such a note
 
 
 class Status(StrEnum):
@@ -31,6 +32,15 @@ class Outcome(StrEnum):
     GRADER_FAULT = "grader fault"
     UNANSWERED = "unanswered"
     FOR_MARKER = "for a marker"
+
+
+class Relief(StrEnum):
+    """Why a question may count for more than the student earned on it."""
+
+    CREDITED = "credited to all"
+    VOIDED = "voided"
+    NOT_RELEASED = "not in your version"
+    AS_RELEASED = "as in your version"  # the test, before it was corrected, gave more
 
 
 @dataclass(frozen=True)
@@ -67,6 +77,8 @@ class Mark:
     )
     hint: str = ""  # safe to show to the student
     mistake: str = ""  # the known mistake that the hint names, if any: the same text for every student
+    relief: Relief | None = None
+    at_least: float = 0.0  # the points that the relief guarantees
 
     @property
     def key(self) -> str:
@@ -88,9 +100,30 @@ class Mark:
         )
 
     @property
+    def follows_the_rest(self) -> bool:
+        """Whether it is left out, and so counts as the student's share of the other questions."""
+        return self.relief in (Relief.VOIDED, Relief.NOT_RELEASED)
+
+    @property
+    def earned(self) -> float:
+        """Before any relief or extra credit."""
+        return (self.auto_score if self.manual_score is None else self.manual_score) or 0.0
+
+    @property
     def score(self) -> float:
-        earned = self.auto_score if self.manual_score is None else self.manual_score
-        return (earned or 0.0) + self.extra_credit
+        return (max(self.earned, self.at_least) if self.relief else self.earned) + self.extra_credit
+
+
+@dataclass(frozen=True)
+class Lateness:
+    """How a student's penalty came about, so that their page can explain it."""
+
+    extended_from: datetime | None = None  # the class's deadline, if theirs is later
+    slip_days: int = 0  # spent on this assignment
+    slip_days_left: int | None = None  # after it; None if there are no slip days, or that is unknown
+    percent_per_day: float = 0.0  # 0 where nbgrader's late plugin decides
+    past_cutoff: bool = False
+    later_attempt: bool = False  # they handed in again, too late for that to count
 
 
 @dataclass(frozen=True)
@@ -112,6 +145,12 @@ class Standing:
     penalty_unknown: bool = False  # lateness costs points, and cannot be worked out for this student
     worth: float = 0.0  # the assignment's points, which a missing student has no marks to show
     submission: str = ""  # a digest of the work that all this is about
+    lateness: Lateness = Lateness()
+    holds: tuple[str, ...] = ()  # the texts of notes that withhold the total until they are accepted
+    zero_by_policy: bool = False  # the work is missing, or came after the cut-off
+    partners: tuple[str, ...] = ()  # the other members of their group
+    graded_as: str = ""  # the partner under whose id the group's work and marks are kept, if not their own
+    marks_alone: bool = False  # for a page that a group shares, whose members' own totals differ
     # What the instructor has decided
     accepted: frozenset[str] = frozenset()  # the texts of notes
     given_total: float | None = None  # stands in place of the marks and any penalty
@@ -120,6 +159,11 @@ class Standing:
     @property
     def name(self) -> str:
         return f"{self.first_name} {self.last_name}".strip() or self.student
+
+    @property
+    def holder(self) -> str:
+        """Whose folders and rows in the gradebook hold this work."""
+        return self.graded_as or self.student
 
     @property
     def max_score(self) -> float:
@@ -143,34 +187,70 @@ class Standing:
     def total(self) -> float:
         if self.given_total is not None:
             return self.given_total
-        return max(0.0, self.automatic + self.manual - self.penalty)
+        return 0.0 if self.zero_by_policy else max(0.0, self.automatic + self.manual - self.penalty)
 
     @property
     def awaiting(self) -> list[Mark]:
         """Unmarked written answers, marks to confirm, and every question of work that could not be graded."""
-        return [mark for mark in self.marks if mark.awaits_marking and not self.decided]
+        return [mark for mark in self.marks if mark.awaits_marking and not self.closed]
+
+    def is_settled(self, mark: Mark) -> bool:
+        """Whether the mark's score may be given out."""
+        return not any(one.awaits_marking for one in (self.marks if mark.follows_the_rest else [mark]))
+
+    @property
+    def open_holds(self) -> list[str]:
+        return [text for text in self.holds if text not in self.accepted and not self.closed]
 
     @property
     def decided(self) -> bool:
         return self.excused or self.given_total is not None
 
     @property
+    def closed(self) -> bool:
+        """Whether the marks no longer matter to the total."""
+        return self.decided or self.zero_by_policy
+
+    @property
     def decision(self) -> str:
         if self.given_total is not None:
             return f"the instructor gave a total of {self.given_total:g}"
-        return "excused by the instructor" if self.excused else ""
+        if self.excused:
+            return "excused by the instructor"
+        if self.zero_by_policy:
+            return f"counts as 0: {'past the cut-off' if self.lateness.past_cutoff else 'missing'}"
+        return ""
 
     @property
     def has_work(self) -> bool:
         """Whether there is anything to tell the student."""
-        return bool(self.marks) or self.decided
+        return bool(self.marks) or self.closed
 
     @property
     def is_final(self) -> bool:
         """Whether `total` may be given out. An excused student has none."""
-        if self.decided:
+        if self.closed:
             return not self.excused
-        return bool(self.marks) and not self.awaiting and not self.penalty_unknown
+        return bool(self.marks) and not (self.awaiting or self.penalty_unknown or self.open_holds)
+
+    @property
+    def why_not_final(self) -> str:
+        """For the instructor; empty if it is final."""
+        if self.is_final:
+            return ""
+        if self.excused:
+            return "excused"
+        if not self.marks or self.status in (Status.UNREADABLE, Status.GRADER_FAULT):
+            return self.status
+        if impossible := [mark for mark in self.awaiting if mark.out_of_range]:
+            return "; ".join(
+                f"{one.cell} is marked {one.manual_score:g} out of {one.max_score:g}" for one in impossible
+            )
+        if unproven := [mark.cell for mark in self.marks if mark.unproven]:
+            return f"neither the solution nor any student passes {', '.join(unproven)}"
+        if self.awaiting:
+            return f"awaits marking ({', '.join(mark.cell for mark in self.awaiting)})"
+        return "; ".join(self.open_holds or [note.text for note in self.notes if note.cause == LATENESS])
 
     @property
     def open_notes(self) -> list[Note]:
@@ -179,7 +259,7 @@ class Standing:
         return [
             note
             for note in self.notes
-            if note.status not in (Status.GRADED, Status.REPAIRED) and not self.decided
+            if note.status not in (Status.GRADED, Status.REPAIRED) and not self.closed
             if (awaited & set(note.waits_for) if note.waits_for else note.text not in self.accepted)
         ]
 

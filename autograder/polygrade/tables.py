@@ -25,7 +25,6 @@ class Table:
     encoding: str
     delimiter: str
     newline: str
-    quotes_all: bool
 
 
 def read_table(path: Path, are_headings: Callable[[list[str]], object], otherwise: str) -> Table:
@@ -62,13 +61,16 @@ def read_table(path: Path, are_headings: Callable[[list[str]], object], otherwis
         encoding,
         delimiter,
         newline,
-        headings.startswith('"'),
     )
 
 
 def as_text(value: str) -> str:
     """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
     return f"'{value}" if value.lstrip(" ").startswith(FORMULA_STARTS) else value
+
+
+def number(value: float, decimals: int = 4) -> str:
+    return f"{round(value, decimals) + 0.0:.{decimals}f}".rstrip("0").rstrip(".")
 
 
 def from_text(cell: str) -> str:

@@ -11,7 +11,8 @@ import kit
 from kit import RIGHT, checks, exported, filled, mark, polygrade, released, stored_grades, submit
 from polygrade.course.folder import Course
 from polygrade.course.materials import read_materials
-from polygrade.store.standings import read_standings, read_with_staleness
+from polygrade.store.standings import read_standings
+from polygrade.totals.standings import open_totals
 
 
 def regrade(root, capsys, *options):
@@ -202,7 +203,8 @@ def test_records_of_version_1_are_read_and_keep_their_marks(course, capsys):
             record["answers"] = {key: digest[:16] for key, digest in record["answers"].items()}
             update = "update polygrade_result set version = 1, record = ? where student = ?"
             database.execute(update, [json.dumps(record), student])
-    (ada, _), stale = read_with_staleness(Course.open(course), "hw", "*")
+    with open_totals(Course.open(course)) as totals:
+        (ada, _), stale = totals.checked("hw")
     assert (ada.total, ada.status, ada.comments, len(stale)) == (10, "repaired", {("hw", "why"): "Good."}, 2)
     assert "changed" not in regrade(course, capsys).replace("unchanged", "")
     assert exported(course)["ada"]["total"] == "10"

@@ -132,6 +132,26 @@ def gradebook(lms, *scores):
     return GRADEBOOKS[lms].format(*scores, *[""] * 4)
 
 
+# What goes back: the lines above the students, and a line for each of them.
+GRADE_FILES = {
+    "Canvas": (
+        "Student,ID,SIS User ID,SIS Login ID,Section,PS 1: Sums (7712)\nPoints Possible,,,,,25.00\n",
+        ['"Quill, Ada",4101,0042,aquill,Lab 2,{}\n', '"Núñez, José",4102,0043,j_nunez,Lab 1,{}\n'],
+    ),
+    "Brightspace": (
+        "OrgDefinedId,Username,PS1 Points Grade <Numeric MaxPoints:25>,End-of-Line Indicator\n",
+        ["#0042,#aquill,{},#\n", "#0043,#j_nunez,{},#\n"],
+    ),
+}
+
+
+def grade_file(lms, *scores):
+    """With rows only for those who have a score."""
+    headings, *rows = GRADEBOOKS[lms].splitlines(keepends=True)
+    headings, rows = GRADE_FILES.get(lms, (headings, rows))
+    return headings + "".join(rows[at].format(score) for at, score in enumerate(scores) if score)
+
+
 def write(path, text):
     path = Path(path)
     path.parent.mkdir(parents=True, exist_ok=True)

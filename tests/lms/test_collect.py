@@ -1,4 +1,5 @@
 import itertools
+import json
 import os
 import stat
 import unicodedata
@@ -23,9 +24,9 @@ from lms.samples import (
 )
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
-from polygrade.lms.deadlines import final_standings
 from polygrade.lms.ledger import read_ledger
 from polygrade.store.gradebook import open_gradebook
+from polygrade.totals.standings import final_standings
 
 pytestmark = pytest.mark.usefixtures("sums")
 
@@ -217,10 +218,31 @@ def test_a_students_folder_that_is_a_link_is_refused_and_not_overlooked(sums):
     assert submitted()["bo"] == {"NOT-COLLECTED.txt": "'bo': is a symbolic link\n"}
 
 
-def test_every_member_of_a_gradescope_group_gets_the_work():
-    metadata = "s1:\n  :submitters:\n  - :email: a@example.edu\n  - :email: b@example.edu\n"
-    collect({"s1/sums.ipynb": RIGHT, "submission_metadata.yml": metadata})
-    assert notebooks() == {"a@example.edu": [RIGHT], "b@example.edu": [RIGHT]}
+@pytest.mark.parametrize("name", ["aquill", "20311", "ada@example.edu"])
+def test_a_class_list_with_an_id_and_a_username_matches_on_either(name):
+    collect({f"{name}.ipynb": RIGHT}, "Name,ID,Username,Email\nAda Quill,20311,aquill,ada@example.edu\n")
+    assert notebooks() == {"aquill": [RIGHT]}
+
+
+def test_a_student_known_by_the_id_of_a_class_list_keeps_it_when_usernames_come():
+    collect({"20311.ipynb": WRONG}, "Name,ID\nAda Quill,20311\n")
+    collect({"aquill.ipynb": RIGHT}, "Name,ID,Username\nAda Quill,20311,aquill\n", assignment="ps2-more")
+    assert notebooks("ps2-more") == {"20311": [RIGHT]}
+
+
+def test_names_that_only_look_like_a_canvas_pairs():
+    collect({"ada_1_2031_hw.ipynb": RIGHT, "bo_2_2031_hw.ipynb": WRONG})
+    assert set(notebooks()) == {"ada_1_2031_hw", "bo_2_2031_hw"}
+
+
+def test_a_record_of_version_1_is_read():
+    collect({"quillada_4101_1_sums.ipynb": RIGHT})
+    record = json.loads((path := Path(f"collected/{ASSIGNMENT}/record.json")).read_text())
+    (attempt,) = record["students"]["quillada-4101"]["attempts"]
+    del attempt["group"], attempt["draft"]
+    path.write_text(json.dumps(record | {"version": 1}))
+    collect({"quillada_4101_2_sums.ipynb": PARTLY})
+    assert len(read_ledger(Course.open(), ASSIGNMENT)["quillada-4101"].attempts) == 2
 
 
 @pytest.mark.parametrize(

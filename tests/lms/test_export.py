@@ -4,32 +4,37 @@ import shutil
 import zipfile
 from pathlib import Path
 
+import nbformat
 import pytest
 
+from kit import zipped
 from lms.samples import (
     ASSIGNMENT,
     DOWNLOADS,
     GRADEBOOKS,
+    PARTLY,
     RIGHT,
     SOLUTION,
     collect,
     configure,
     exported,
+    grade_file,
     gradebook,
     notebook,
     polygrade,
     write,
 )
+from lms.test_roster import SAVED
 from polygrade.course.folder import Course
-from polygrade.lms.feedback_zip import write_feedback_zip
 from polygrade.store.gradebook import open_gradebook
 
 REPLIES = {
-    "Canvas": "quillada_4101_880213_feedback-sums.html",
+    "Canvas": "quillada_4101_880213_feedback.ipynb",
     "Moodle": "Ada Quill_5307_assignsubmission_file/feedback-sums.html",
     "Blackboard": "aquill/feedback-sums.html",
     "Brightspace": "73015-29440 - Ada Quill - Mar 4, 2031 935 PM/feedback-sums.html",
 }
+HIDDEN = r"\n### BEGIN HIDDEN TESTS\nassert b != 70707\n### END HIDDEN TESTS"
 ZONE = "Deadlines.timezone = 'America/New_York'"
 DUE = "Deadlines.due = {'ps1': '2031-03-04 23:59'}"
 PENALTY = "Deadlines.percent_per_day = 10"
@@ -73,17 +78,20 @@ def mark(student, cell, score):
 @pytest.mark.parametrize("lms", GRADEBOOKS)
 def test_round_trip(graded, lms, capsys):
     graded(lms)
-    assert filled().decode() == gradebook(lms, "25", "10")
+    assert filled().decode() == grade_file(lms, "25", "10")
     out = capsys.readouterr().out
     assert "wli: unreadable" in out and "Noor Haddad" in out and "from 10 points" in out
-    page = write("sums.html", "feedback")
-    with zipfile.ZipFile(write_feedback_zip(Course.open(), ASSIGNMENT, {"aquill": [page]})) as archive:
-        assert archive.namelist() == [REPLIES[lms]]
+    polygrade("feedback", "--zip")
+    with zipfile.ZipFile(f"exports/{ASSIGNMENT}-feedback.zip") as archive:
+        assert archive.namelist()[0] == REPLIES[lms] and len(archive.namelist()) == 3
+    assert [("grades to Moodle first" in text) for text in (out, capsys.readouterr().out)] == [
+        lms == "Moodle"
+    ] * 2
 
 
 def test_gradescope_work_goes_into_another_lmss_gradebook(graded):
     graded("Gradescope")
-    assert filled(write("canvas.csv", gradebook("Canvas"))).decode() == gradebook("Canvas", "25", "10")
+    assert filled(write("canvas.csv", gradebook("Canvas"))).decode() == grade_file("Canvas", "25", "10")
 
 
 def test_a_file_goes_back_as_it_was_saved(graded):
@@ -94,14 +102,38 @@ def test_a_file_goes_back_as_it_was_saved(graded):
 
     graded("Blackboard")
     before = as_saved(gradebook("Blackboard", "", "1,5", "7", "3"))
-    assert filled(write("grades.xls", before)) == as_saved(gradebook("Blackboard", "12,5", "5", "7", "3"))
+    assert filled(write("grades.xls", before)) == as_saved(grade_file("Blackboard", "12,5", "5"))
     assert Path("grades.xls").read_bytes() == before
+
+
+@pytest.mark.parametrize("lms", ["Canvas", "Moodle", "Brightspace"])
+def test_a_sheet_saved_as_unicode_text_goes_back_as_the_lms_wants_it(graded, lms):
+    graded(lms)
+    saved = write("grades.txt", SAVED["UTF-16 tabs"](gradebook(lms)))
+    assert filled(saved).decode().replace("\r", "") == grade_file(lms, "25", "10")
+
+
+def test_canvas_gets_feedback_of_the_kind_that_the_student_handed_in(sums):
+    write(f"source/{ASSIGNMENT}/graph_links.ipynb", notebook(SOLUTION).replace("b == 2", f"b == 2{HIDDEN}"))
+    Path(f"source/{ASSIGNMENT}/sums.ipynb").unlink()
+    work = {"a_1_10_notes.pdf": "", "a_1_11_w.ipynb": PARTLY, "b_2_12_w.zip": zipped({"w.ipynb": RIGHT})}
+    collect(work | {"c_3_13_w.pdf": "%PDF"})
+    polygrade("grade", "--jobs", "1")
+    polygrade("feedback", "--zip")
+    with zipfile.ZipFile(f"exports/{ASSIGNMENT}-feedback.zip") as archive:
+        assert archive.namelist() == ["a_1_11_feedback.ipynb", "b_2_12_feedback.zip"]
+        nbformat.validate(nbformat.reads(text := archive.read("a_1_11_feedback.ipynb").decode(), 4))
+        assert "second: failed, 0 / 6" in text and "70707" not in text
+        assert zipfile.ZipFile(archive.open("b_2_12_feedback.zip")).namelist() == [
+            "feedback-graph_links.html"
+        ]
 
 
 def test_excused_students_and_the_instructors_file_are_left_alone(graded):
     graded("Canvas")
-    source = write("grades.csv", gradebook("Canvas", "EX"))
-    assert filled(source).decode() == gradebook("Canvas", "EX", "10")
+    for cell in ("EX", "N/A"):
+        source = write("grades.csv", gradebook("Canvas", cell))
+        assert filled(source).decode() == grade_file("Canvas", None, "10")
     with pytest.raises(SystemExit, match="overwritten"):
         polygrade("export", "--lms", source, "--output", source)
 
@@ -109,7 +141,7 @@ def test_excused_students_and_the_instructors_file_are_left_alone(graded):
 def test_a_moodle_worksheet_that_does_not_fit_the_work_is_not_filled(graded):
     graded("Moodle")
     later = gradebook("Moodle", "", "{}").replace("March 4", "March 11")
-    assert filled(write("later.csv", later.format(""))).decode() == later.format("10")
+    assert filled(write("later.csv", later.format(""))).decode() == grade_file("Moodle", None, "10")
     with pytest.raises(SystemExit, match="its own worksheet"):
         filled(write("other.csv", gradebook("Moodle").replace(" 53", " 64")))
 
@@ -139,15 +171,15 @@ def test_manual_marks_refused_work_and_names_like_formulas(sums, capsys):
     assert ada["awaiting_marking"] == "essay"
     assert (wei["status"], wei["total"]) == ("unreadable", "")
     assert "climbs out" in wei["notes"]
-    assert filled().decode() == roster
+    assert filled().decode() == grade_file("Blackboard")
 
     mark("aquill", "essay", 50)
-    assert filled().decode() == roster
+    assert filled().decode() == grade_file("Blackboard")
     assert "essay is marked 50 out of 5" in capsys.readouterr().out
 
     mark("aquill", "essay", 5)
     assert (exported()["aquill"]["penalty"], exported()["aquill"]["total"]) == ("3", "12")
-    assert filled().decode() == gradebook("Blackboard", "20").replace('"Quill"', '"=1+1"')
+    assert filled().decode() == grade_file("Blackboard", "20").replace('"Quill"', '"=1+1"')
 
 
 @pytest.mark.parametrize("lms", ["Moodle", "Blackboard", "Brightspace"])
@@ -204,10 +236,10 @@ def test_nbgraders_late_plugin_gets_the_time_in_a_zone_set_after_grading(graded)
 def test_canvass_late_flag_holds_the_score_back_until_the_days_are_given(graded):
     graded("Canvas")
     configure(ZONE, DUE, PENALTY)
-    assert filled().decode() == gradebook("Canvas", "25")
+    assert filled().decode() == grade_file("Canvas", "25")
     assert (exported()["j_nunez"]["status"], exported()["j_nunez"]["total"]) == ("needs a look", "")
     configure(ZONE, DUE, PENALTY, "Deadlines.days_late = {'ps1': {'j_nunez': 1}}")
-    assert filled().decode() == gradebook("Canvas", "25", "7.5")
+    assert filled().decode() == grade_file("Canvas", "25", "7.5")
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,10 @@
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 import pytest
 
-from lms.samples import ASSIGNMENT, configure
+from lms.samples import ASSIGNMENT, RIGHT, configure, write
 from polygrade.course.folder import Course
-from polygrade.lms.late_policy import read_policy
-from polygrade.records import Standing, Status
+from polygrade.totals.standings import open_totals
 
 
 # New York's clocks go forward on 9 March 2031 and back on 2 November.
@@ -18,6 +17,10 @@ from polygrade.records import Standing, Status
         ("2031-11-01 23:59", "2031-11-02 23:30-05:00", 0, 1),
         ("2031-11-01 23:59", "2031-11-02 23:30-05:00", 1, 0),
         ("2031-11-02 01:30", "2031-11-02 01:10-05:00", 0, 1),
+        ("2031-03-04 23:59", "2031-03-04 23:59:20-05:00", 0, 0),
+        ("2031-03-04 23:59", "2031-03-05 00:00:00-05:00", 0, 1),
+        ("2031-03-04 23:59", "2031-03-05 23:59:59-05:00", 0, 1),
+        ("2031-03-04 12:00", "2031-03-06 12:00:20-05:00", 2, 0),
         ("2031-03-04", "2031-03-04 23:59:59-05:00", 0, 0),
     ],
 )
@@ -27,6 +30,8 @@ def test_days_follow_the_local_clock(sums, due, submitted, extension, days):
         f"Deadlines.due = {{'ps1': {due!r}}}",
         f"Deadlines.extensions = {{'ps1': {{'ada': {extension}}}}}",
     )
-    policy = read_policy(Course.open(), ASSIGNMENT)
-    due_at = policy.due_for(Standing("ada", Status.GRADED), timedelta())
+    write(f"submitted/ada/{ASSIGNMENT}/sums.ipynb", RIGHT)
+    with open_totals(Course.open()) as totals:
+        policy = totals.policy(ASSIGNMENT)
+    due_at = policy.due_for(["ada"])
     assert policy.days_between(due_at, datetime.fromisoformat(submitted).astimezone(UTC)) == days

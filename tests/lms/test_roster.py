@@ -82,11 +82,21 @@ def test_the_column_is_found_by_name_or_as_the_only_empty_one(sums):
     assert canvas_column("PS 10 (1),PS 1 (2),PS 2 (3)") == "PS 1"
     assert canvas_column("Homework (1)") == "Homework"
     assert canvas_column("PS 1 (1),Homework (2)", wanted="homework") == "Homework"
+    assert canvas_column("PS 1: Loops (1),PS 2 (2),Exam (3)", ",,70") == "PS 1: Loops"
+    assert canvas_column("Sums: PS 1 (1),Homework (2)", "7") == "Sums: PS 1"
 
 
 @pytest.mark.parametrize(
     ("headings", "scores"),
-    [("PS 1 (1),PS 1 resit (2)", ""), ("PS 2 (1)", ""), ("Midterm (1)", "17"), ("A (1),B (2)", "")],
+    [
+        ("PS 1 (1),PS 1 resit (2)", ""),
+        ("PS 2 (1)", ""),
+        ("Midterm (1)", "17"),
+        ("A (1),B (2)", ""),
+        ("Homework (1),PS1 reflection (2)", ",3"),
+        ("Homework (1),PS1 reflection (2)", ""),
+        ("PS1 reflection (2)", "3"),
+    ],
 )
 def test_a_column_in_doubt_is_never_chosen(sums, headings, scores):
     with pytest.raises(UserError, match="--column"):

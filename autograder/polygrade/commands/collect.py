@@ -5,9 +5,10 @@ from pathlib import Path
 
 from polygrade.course.folder import Course
 from polygrade.lms.collecting import Collection, collect
-from polygrade.lms.late_policy import time_zone
 from polygrade.lms.listing import print_list
 from polygrade.lms.roster import read_roster
+from polygrade.lms.times import time_zone
+from polygrade.totals.standings import place_counted_attempts
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,12 +28,14 @@ def run(arguments: argparse.Namespace) -> None:
     course = Course.open()
     assignment = course.find_assignment(arguments.assignment)
     roster = read_roster(arguments.roster, assignment) if arguments.roster else None
-    result = collect(
-        course, assignment, arguments.download, roster, matches=arguments.match, force=arguments.replace
-    )
-    _report(result)
+    with course.locked(assignment):
+        result = collect(
+            course, assignment, arguments.download, roster, matches=arguments.match, force=arguments.replace
+        )
+        edited = place_counted_attempts(course, assignment, result.histories)
+    _report(result, edited)
     zone = time_zone(course)
-    times = [history.current.moment(zone) for history in result.histories.values()]
+    times = [history.latest.moment(zone) for history in result.histories.values()]
     if any(time and not time.tzinfo for time in times):
         print(f"{result.lms}'s times name no zone. Set Deadlines.timezone before applying a deadline.")
     if not roster and result.lms in ("Moodle", "Brightspace"):
@@ -44,12 +47,17 @@ def run(arguments: argparse.Namespace) -> None:
     print(f"Next: polygrade grade {assignment}")
 
 
-def _report(result: Collection) -> None:
-    chosen = {student: history.current for student, history in result.histories.items()}
+def _report(result: Collection, edited: list[Path]) -> None:
+    chosen = {student: history.latest for student, history in result.histories.items()}
     print(f"{result.lms}: work from {len(chosen)} student(s), {len(result.new)} of them new.")
+    if groups := {attempt.group for attempt in chosen.values() if attempt.group}:
+        print(f"That includes {len(groups)} group(s), whose work is graded and marked once.")
     print_list("Collected before", (f"{student}: {change}" for student, change in result.changes.items()))
-    print_list("Edits made in submitted/ were replaced, and are kept in", result.edited)
+    print_list("Edits made in submitted/ were replaced, and are kept in", edited)
     print_list("Flagged late", (student for student, attempt in chosen.items() if attempt.late))
+    print_list(
+        "Not submitted, says the LMS", (student for student, attempt in chosen.items() if attempt.draft)
+    )
     print_list(
         "Needs a look",
         (f"{student}: {problem}" for student, attempt in chosen.items() for problem in attempt.problems),

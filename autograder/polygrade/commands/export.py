@@ -1,50 +1,82 @@
-"""`polygrade export`: the grades as plain CSV, or filled into an LMS's gradebook."""
+"""`polygrade export`: an assignment's grades as plain CSV or for an LMS, or the term's totals."""
 
 import argparse
+from collections import defaultdict
 from pathlib import Path
 
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
-from polygrade.lms.deadlines import final_standings
-from polygrade.lms.exporting import exports, why_not_final
+from polygrade.lms.exporting import GRADES_FIRST, exports
 from polygrade.lms.filling import fill_gradebook
+from polygrade.lms.grade_file import is_tab_separated
 from polygrade.lms.ledger import saved_roster
 from polygrade.lms.listing import print_list
 from polygrade.lms.roster import read_roster
-from polygrade.publish.spreadsheet import export_plain
+from polygrade.publish.spreadsheet import export_plain, export_term
 from polygrade.records import Standing
+from polygrade.tables import number
+from polygrade.totals.standings import final_standings
+from polygrade.totals.term import term_totals
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("assignment", metavar="ASSIGNMENT")
+    parser.add_argument("assignment", metavar="ASSIGNMENT", nargs="?", help="without one: the term's totals")
     parser.add_argument("--output", metavar="FILE", type=Path, help="default: in exports/")
     parser.add_argument(
         "--lms",
         metavar="FILE",
         nargs="?",
         const="",
-        help="fill in a copy of this gradebook export (default: the roster given to collect)",
+        help="make the LMS's grade file from this gradebook export (default: the roster given to collect)",
     )
     parser.add_argument("--column", metavar="TITLE", help="with --lms: the column to fill in")
 
 
 def run(arguments: argparse.Namespace) -> None:
     course = Course.open()
-    assignment = course.find_assignment(arguments.assignment)
     if arguments.output and arguments.output.is_dir():
         raise UserError(f"--output needs the name of a file, and {arguments.output} is a folder.")
-    if arguments.lms is not None:
-        _for_lms(course, assignment, arguments)
-    elif arguments.column:
+    if arguments.column and arguments.lms is None:
         raise UserError("--column needs --lms.")
+    if arguments.assignment is None:
+        if arguments.lms is not None:
+            raise UserError("--lms is for one assignment: write `polygrade export ASSIGNMENT --lms`.")
+        _term(course, arguments.output)
+    elif arguments.lms is None:
+        _plain(course, course.find_assignment(arguments.assignment), arguments.output)
     else:
-        _plain(course, assignment, arguments.output)
+        _for_lms(course, course.find_assignment(arguments.assignment), arguments)
+
+
+def _term(course: Course, output: Path | None) -> None:
+    term = term_totals(course)
+    path, whole = export_term(course, term, output), sum(term.weights.values()) or 1
+    shares = (f"{name} {number(100 * weight / whole, 1)}%" for name, weight in term.weights.items())
+    print(f"Weights: {', '.join(shares)}.")
+    print_list(
+        "Left out, since no work is handed in",
+        (one for one in course.assignments() if one not in term.points),
+    )
+    waiting = defaultdict(list)
+    for row in term.rows:
+        for why in row.why_not:
+            waiting[why].append(row.student.student)
+    print_list(
+        "Totals wait for",
+        (
+            f"{why}: {', '.join(own[:5])}{f' and {len(own) - 5} more' * (len(own) > 5)}"
+            for why, own in waiting.items()
+        ),
+    )
+    print(
+        f"{sum(row.percent is not None for row in term.rows)} of {len(term.rows)} students have a total: {path}"
+    )
 
 
 def _plain(course: Course, assignment: str, output: Path | None) -> None:
     standings = final_standings(course, assignment)
     path = export_plain(course, assignment, standings, output)
-    print_list("No total yet", (f"{s.student}: {why_not_final(s)}" for s in standings if not s.is_final))
+    print_list("No total yet", (f"{s.student}: {s.why_not_final}" for s in standings if not s.is_final))
     print(f"{sum(s.is_final for s in standings)} of {len(standings)} students have a final total: {path}")
 
 
@@ -53,7 +85,7 @@ def _for_lms(course: Course, assignment: str, arguments: argparse.Namespace) -> 
     if not arguments.lms and not source.exists():
         raise UserError(f"{assignment} was collected without a roster; name the gradebook: --lms FILE.")
     roster = read_roster(source, assignment)
-    suffix = "xls" if (roster.lms, roster.saved.delimiter) == ("Blackboard", "\t") else "csv"
+    suffix = "xls" if is_tab_separated(roster) else "csv"
     path = arguments.output or exports(course) / f"{assignment}-{roster.lms.lower()}.{suffix}"
     if path.exists() and path.samefile(source):
         raise UserError(f"{source} would be overwritten; name another file with --output.")
@@ -68,8 +100,12 @@ def _for_lms(course: Course, assignment: str, arguments: argparse.Namespace) -> 
     elif filled.our_maximum != filled.their_maximum:
         print(f"Scaled from {filled.our_maximum:g} points to {roster.lms}'s {filled.their_maximum:g}.")
     if not arguments.lms:
-        print("The other cells date from collect. If they have changed since, give a fresh export to --lms.")
+        print(
+            "The roster dates from collect. If you have graded or excused anyone in the LMS since, name a fresh one."
+        )
     print(f"Wrote {len(filled.written)} of {len(roster.rows)} scores under {filled.heading!r}: {path}")
+    if roster.lms == "Moodle":
+        print(GRADES_FIRST)
 
 
 def _with_notes(standing: Standing) -> str:

@@ -3,10 +3,12 @@
 from argparse import ArgumentParser, Namespace
 
 from polygrade.course.folder import Course
-from polygrade.lms.deadlines import final_standings
-from polygrade.lms.feedback_zip import write_feedback_zip
+from polygrade.lms.exporting import GRADES_FIRST
+from polygrade.lms.listing import print_list
 from polygrade.publish.feedback import write_feedback
+from polygrade.publish.feedback_zip import write_feedback_zip
 from polygrade.publish.page import plural
+from polygrade.totals.standings import final_standings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -26,4 +28,13 @@ def run(arguments: Namespace) -> None:
         ):
             print(f"The score is not final on {unfinished} of them. Run this again after marking.")
         if arguments.zip:
-            print(f"Wrote {write_feedback_zip(course, assignment, pages)}")
+            made = write_feedback_zip(course, assignment, standings, pages)
+            print_list(
+                "Not in the zip, because the LMS has no file of theirs that it could go with", made.left_out
+            )
+            print_list(
+                "Reached through a partner, if it is a group assignment in the LMS", made.through_partner
+            )
+            print(f"Wrote {made.path}")
+            if "Moodle" in made.lms:
+                print(GRADES_FIRST)

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from polygrade.course.folder import Course
-from polygrade.lms.deadlines import final_standings
 from polygrade.publish.report import write_report
+from polygrade.totals.standings import final_standings
 
 
 def add_arguments(parser: ArgumentParser) -> None:

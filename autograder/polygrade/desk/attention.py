@@ -10,12 +10,11 @@ from sqlalchemy.engine import Connection
 from polygrade.course.folder import Course
 from polygrade.desk.sheet import Conflict
 from polygrade.errors import UserError
-from polygrade.lms.deadlines import LATENESS, with_deadlines
-from polygrade.records import Mark, Note, Standing, Status
+from polygrade.records import LATENESS, Mark, Note, Standing, Status
 from polygrade.store.gradebook import RESULTS, connect, read_records
 from polygrade.store.history import Action, Event, add_events, read_events
 from polygrade.store.marks import Marks, MarkState
-from polygrade.store.standings import load_current_standings
+from polygrade.totals.standings import Totals
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ def by_cause(standings: list[Standing]) -> dict[str, list[Case]]:
     causes = defaultdict(list)
     for standing in standings:
         notes = standing.open_notes
-        if not standing.decided:
+        if not standing.closed:
             notes += [_unproven(mark) for mark in standing.marks if mark.unproven]
         for cause in dict.fromkeys(map(_cause, notes)):
             own = [note for note in notes if _cause(note) == cause]
@@ -51,13 +50,21 @@ def version(standing: Standing) -> str:
 def why_not_acceptable(standing: Standing, notes: list[Note], typed: dict[str, float]) -> str:
     """Why these notes cannot be accepted with these scores typed, or ""."""
     if standing.penalty_unknown and any(note.cause == LATENESS for note in notes):
-        return f"{standing.student}'s lateness is unknown. Set Deadlines.days_late, or give a total."
+        return f"{standing.student}'s lateness is unknown. Give it as an exception, or give a total."
     for mark in _awaited(standing, notes):
         if mark.key not in typed and (
             mark.out_of_range or (mark.auto_score, mark.manual_score) == (None, None)
         ):
             return f"{standing.student} has no score to accept for {mark.cell}. Give one, or a total."
     return ""
+
+
+def _with_partners(everyone: dict[str, Standing], named: list[Standing], action: Action) -> list[Standing]:
+    """To accept work, or to take that back, is about the group. A total or an excusal is one student's."""
+    about_work = action in (Action.ACCEPTED, Action.REOPENED)
+    partners = {name for one in named if about_work and not one.decided for name in one.partners}
+    others = sorted(partners.intersection(everyone) - {one.student for one in named})
+    return [*named, *(everyone[name] for name in others if not everyone[name].decided)]
 
 
 def decide(
@@ -76,14 +83,14 @@ def decide(
     To accept is to accept one `cause`, and the scores that wait on it, or else the `scores` given by question.
     """
     with connect(course) as database:
-        with database.begin() as connection:
-            stored = [
-                one for one in load_current_standings(connection, course, assignment) if one.student in seen
-            ]
-        standings = with_deadlines(course, assignment, stored)
+        totals = Totals(course, database)
+        everyone = {one.student: one for one in totals.standings(assignment)}
+        standings = [everyone[student] for student in seen if student in everyone]
+        if excused := sorted(totals.excused(assignment) & seen.keys()):
+            raise UserError(f"{excused[0]} is excused in the spreadsheet of exceptions. Change it there.")
         with database.begin() as connection:
             records, marks = read_records(connection, RESULTS, assignment), Marks(assignment)
-            now = {one.student: records.get(one.student, {}).get("submission", "") for one in standings}
+            now = {one.student: records.get(one.holder, {}).get("submission", "") for one in standings}
             if {one.student: version(one) for one in standings if now[one.student] == one.submission} != seen:
                 raise Conflict(
                     "One of these students has been graded again or dealt with since the list was shown."
@@ -91,14 +98,15 @@ def decide(
             decision = Event(action, author, batch=secrets.token_hex(8))
             events = [
                 replace(decision, student=one.student, details=_details(one, action, cause, total))
-                for one in standings
+                for one in _with_partners(everyone, standings, action)
             ]
             if action is Action.ACCEPTED:
-                given = {one.student: _accepted_scores(one, cause, scores or {}) for one in standings}
+                given = {one.holder: _accepted_scores(one, cause, scores or {}) for one in standings}
                 _settle(connection, marks, given, decision)
             elif action is Action.REOPENED:
-                for student in seen:
-                    _unsettle(connection, marks, student, decision)
+                # Taking back one member's total or excusal leaves the group's scores as they are.
+                for holder in {one.holder for one in standings if not (one.decided and one.partners)}:
+                    _unsettle(connection, marks, holder, decision)
             add_events(connection, assignment, events)
 
 

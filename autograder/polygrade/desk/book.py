@@ -6,13 +6,17 @@ from contextlib import contextmanager, suppress
 from sqlalchemy.engine import Connection, Engine
 
 from polygrade.course.folder import Course
+from polygrade.course.settings import Term
 from polygrade.desk.answers import Answers
 from polygrade.desk.questions import Question, read_questions
 from polygrade.desk.sheet import Sheet
 from polygrade.errors import UserError
+from polygrade.lms.ledger import collected
 from polygrade.store.gradebook import RESULTS, has_records
 from polygrade.store.history import Action
 from polygrade.store.marks import Marks
+from polygrade.totals.groups import Groups, groups_file
+from polygrade.totals.standings import Totals
 
 
 class Book:
@@ -25,7 +29,11 @@ class Book:
                     f"nothing is graded for {assignment} yet: run `polygrade grade {assignment}`."
                 )
         self._masters = self._master_times()
-        self._questions = read_questions(course, assignment)
+        self._questions = self._to_mark()
+        self._sheets: object = None
+        self._groups: Groups = {}
+        self._excused: set[str] = set()
+        self._follow_sheets()
 
     @property
     def questions(self) -> list[Question]:
@@ -33,13 +41,21 @@ class Book:
         if (now := self._master_times()) != self._masters:
             self._masters = now
             with suppress(UserError):
-                self._questions = read_questions(self.course, self.assignment)
+                self._questions = self._to_mark()
         return self._questions
+
+    def members(self, student: str) -> tuple[str, ...]:
+        """All whose work this student's is."""
+        return self._groups.get(student, (student,))
 
     def sheet(self, connection: Connection, question: Question) -> Sheet:
         decisions = {event.student: event.action for event in self.marks.events(connection, "")}
-        excused = {student for student, action in decisions.items() if action is Action.EXCUSED}
-        return Sheet(connection, self.marks, self.answers, question, excused)
+        excused = self._excused | {
+            student for student, action in decisions.items() if action is Action.EXCUSED
+        }
+        # An excused student's answer is still marked for their partners.
+        left_out = {student for student in excused if excused.issuperset(self.members(student))}
+        return Sheet(connection, self.marks, self.answers, question, left_out)
 
     @contextmanager
     def open(self, key: str) -> Iterator[Sheet]:
@@ -47,8 +63,25 @@ class Book:
         question = next((one for one in self.questions if one.key == key), None)
         if question is None:
             raise UserError(f"{key} is no longer a question of {self.assignment}.")
+        with suppress(UserError):  # the instructor's own tabs tell of a mistake in them
+            self._follow_sheets()
         with self.database.begin() as connection:
             yield self.sheet(connection, question)
+
+    def _to_mark(self) -> list[Question]:
+        """Without those that are voided or credited to all."""
+        questions = read_questions(self.course, self.assignment)
+        reliefs = Totals(self.course, self.database).reliefs(self.assignment)
+        return [question for question in questions if not reliefs.get(question.key)]
+
+    def _follow_sheets(self) -> None:
+        """Read who is excused and who works with whom, if that may have changed."""
+        course, assignment = self.course, self.assignment
+        names = (course.section(Term).exceptions, groups_file(course, assignment))
+        paths = [collected(course, assignment), *(course.root / name for name in names if name)]
+        if (now := [path.exists() and path.stat().st_mtime_ns for path in paths]) != self._sheets:
+            self._sheets, totals = now, Totals(course, self.database)
+            self._groups, self._excused = totals.handins(assignment).groups, totals.excused(assignment)
 
     def _master_times(self) -> list[int]:
         return [path.stat().st_mtime_ns for path in self.course.master_paths(self.assignment)]

@@ -5,11 +5,9 @@ from polygrade.desk.book import Book
 from polygrade.desk.marking_page import Data, MarkingPage
 from polygrade.desk.rubric import as_number
 from polygrade.desk.team import Team
-from polygrade.lms.deadlines import with_deadlines
-from polygrade.lms.exporting import why_not_final
 from polygrade.records import Standing
 from polygrade.store.history import Action
-from polygrade.store.standings import load_current_standings, read_with_staleness
+from polygrade.totals.standings import Totals
 
 _DECISIONS = {
     "accept": Action.ACCEPTED,
@@ -25,9 +23,7 @@ class InstructorPage:
 
     def attention(self, marker: str) -> Data:
         book = self._book
-        with book.database.begin() as connection:
-            stored = load_current_standings(connection, book.course, book.assignment)
-        standings = with_deadlines(book.course, book.assignment, stored)
+        standings = Totals(book.course, book.database).standings(book.assignment)
         causes = [
             {"cause": cause, "cases": [_student(case.standing) | _note(case) for case in cases]}
             for cause, cases in attention.by_cause(standings).items()
@@ -63,12 +59,12 @@ class InstructorPage:
     def totals(self, marker: str) -> Data:
         """The same as `export` would write, and where it would refuse, none."""
         course, assignment = self._book.course, self._book.assignment
-        standings, stale = read_with_staleness(course, assignment, "*")
+        standings, stale = Totals(course, self._book.database).checked(assignment)
         outdated = {"total": None, "why": f"out of date: run polygrade grade {assignment}"}
         return {
             "students": [
                 _student(one) | {"penalty": one.penalty} | (outdated if one.student in stale else {})
-                for one in with_deadlines(course, assignment, standings)
+                for one in standings
             ]
         }
 
@@ -97,10 +93,12 @@ def _student(standing: Standing) -> Data:
     return {
         "student": standing.student,
         "name": standing.name,
+        "holder": standing.holder,
+        "partners": standing.partners,
         "version": attention.version(standing),
         "maximum": standing.max_score,
         "total": standing.total if standing.is_final else None,
-        "why": why_not_final(standing),
+        "why": standing.why_not_final,
         "decision": standing.decision or ("accepted" if standing.accepted else ""),
         "notebooks": list(standing.by_notebook),
     }

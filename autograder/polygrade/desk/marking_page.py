@@ -134,7 +134,8 @@ class MarkingPage:
         return {"cells": self.show(student, self._book.answers.cells(student, sheet.question.notebook))}
 
     def who(self, marker: str, question: str, slot: str) -> Data:
-        students = [one.student for one in self._find(question, slot)[1].slots]
+        slots = self._find(question, slot)[1].slots
+        students = [name for one in slots for name in self._book.members(one.student)]
         return {"names": names_of(self._book.database, students)}
 
     def history(self, marker: str, question: str, slot: str) -> Data:

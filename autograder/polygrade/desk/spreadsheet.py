@@ -13,12 +13,11 @@ from polygrade.desk.book import Book
 from polygrade.desk.rubric import as_number, as_words, own_words
 from polygrade.desk.sheet import Conflict, Decision, Group, Sheet
 from polygrade.errors import UserError
-from polygrade.lms.exporting import number
 from polygrade.publish.markup import shorten
 from polygrade.publish.outputs import joined
 from polygrade.repair.parse import without_pictures
 from polygrade.store.marks import MarkState
-from polygrade.tables import as_text, from_text, read_table
+from polygrade.tables import as_text, from_text, number, read_table
 
 COLUMNS = (
     *("question", "answer", "items", "score", "comment"),

@@ -1,4 +1,4 @@
-"""Decides which of a student's attempts is graded."""
+"""Puts a student's attempts in order."""
 
 from dataclasses import replace
 from datetime import UTC, tzinfo
@@ -14,18 +14,16 @@ def add_attempts(history: History, attempts: list[Attempt], zone: tzinfo | None,
 
     Only an attempt not seen before takes over, and only if nothing shows it to be the older.
     """
-    before = history.current if history.attempts else None
+    before = history.latest if history.attempts else None
     positions = [_add(history, attempt, zone) for attempt in attempts]
     latest = positions[-1]
     if force:
         history.chosen = latest
-    if history.chosen != history.placed:
-        history.placed = None
     if history.chosen != latest:
         return "this download has older work than that collected before, which stays (see --replace)"
-    if before is None or before is history.current:
+    if before is None or before is history.latest:
         return ""
-    if force or _is_older(before, history.current, zone):
+    if force or is_older(before, history.latest, zone):
         return "resubmitted"
     return "replaced, though nothing shows which is newer (to go back, collect the other with --replace)"
 
@@ -40,11 +38,13 @@ def _add(history: History, attempt: Attempt, zone: tzinfo | None) -> int:
             # A roster may bring a time, and a moved deadline changes the LMS's flag.
             seen.time = seen.time or attempt.time
             seen.late = seen.late if attempt.late is None else attempt.late
+            seen.group = attempt.group or seen.group
+            seen.draft = attempt.draft if attempt.time else seen.draft
             if attempt.reply_prefix:
                 seen.lms, seen.reply_prefix = attempt.lms, attempt.reply_prefix
             return position
     history.attempts.append(attempt)
-    if not _is_older(attempt, history.current, zone):
+    if not is_older(attempt, history.latest, zone):
         history.chosen = len(history.attempts) - 1
     return len(history.attempts) - 1
 
@@ -55,7 +55,7 @@ def _is_same(one: Attempt, other: Attempt) -> bool:
     return one.digest == other.digest and same_time and same_upload
 
 
-def _is_older(one: Attempt, other: Attempt, zone: tzinfo | None) -> bool:
+def is_older(one: Attempt, other: Attempt, zone: tzinfo | None) -> bool:
     first, second = one.moment(zone or UTC), other.moment(zone or UTC)
     if first and second:
         return first < second

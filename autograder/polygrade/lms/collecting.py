@@ -1,8 +1,9 @@
-"""From an LMS download to submitted/: recognise, join to the roster, keep, place."""
+"""From an LMS download to submitted/: recognise, join to the roster and keep; then place."""
 
 import shutil
 import zipfile
 from collections import defaultdict
+from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,11 +16,18 @@ from polygrade.lms.downloads import moodle, plain
 from polygrade.lms.downloads.recognise import PLAIN, recognise
 from polygrade.lms.downloads.upload import Upload
 from polygrade.lms.joining import join
-from polygrade.lms.late_policy import time_zone
-from polygrade.lms.ledger import History, read_ledger, saved_roster, write_ledger
+from polygrade.lms.ledger import (
+    History,
+    read_extensions,
+    read_ledger,
+    saved_roster,
+    write_extensions,
+    write_ledger,
+)
 from polygrade.lms.people import Person
 from polygrade.lms.roster import Roster
 from polygrade.lms.shelf import Shelf
+from polygrade.lms.times import time_zone
 from polygrade.repair.archive import ZIP_ERRORS, read_tree
 
 
@@ -34,7 +42,6 @@ class Collection:
     histories: dict[str, History] = field(default_factory=dict)  # of the students in the download
     new: list[str] = field(default_factory=list)
     changes: dict[str, str] = field(default_factory=dict)
-    edited: list[Path] = field(default_factory=list)  # work changed in submitted/, and now replaced
 
 
 def collect(
@@ -46,15 +53,18 @@ def collect(
     matches: list[str] | None = None,
     force: bool = False,
 ) -> Collection:
+    """Keep the download's attempts in collected/, for `place_attempts`. The caller holds the assignment's lock."""
     zone, shelf = time_zone(course), Shelf(course, assignment)
     _check_source(course, assignment, source)
-    with course.locked(assignment), course.locked("the list of students"), read_tree(source) as entries:
+    with course.locked("the list of students"), read_tree(source) as entries:
         download = recognise(course, assignment, entries, list(roster.people.values()) if roster else [])
         if not download.uploads:
             raise UserError(f"{source} holds no submissions that polygrade recognises.")
         downloaded = source.stat().st_mtime if source.is_file() else 0
         uploads: dict[str, list[Upload]] = defaultdict(list)
-        for upload in sorted(download.uploads, key=lambda upload: upload.time):
+        is_moodle = download.lms == "Moodle"
+        found = moodle.to_members(download.uploads, roster, assignment) if is_moodle else download.uploads
+        for upload in sorted(found, key=lambda upload: upload.time):
             upload.downloaded = downloaded
             uploads[upload.submitter].append(upload)
 
@@ -69,8 +79,8 @@ def collect(
         result = Collection(download.lms, strays, joined.unmatched, joined.absent)
         for key, own in uploads.items():
             student = ids[key]
-            if download.lms == "Moodle" and key in joined.rows:
-                moodle.add_time(own[-1], joined.rows[key])
+            if is_moodle and key in joined.rows:
+                moodle.add_status(own[-1], joined.rows[key])
             history = ledger.get(student) or _history_so_far(shelf, student)
             if not history.attempts:
                 result.new.append(student)
@@ -81,18 +91,51 @@ def collect(
         for student in met.keys() & ledger.keys():
             ledger[student].person = ledger[student].person.updated(met[student])
 
-        # The record goes first: if the rest is cut short, it shows whose work is not yet in place.
-        write_ledger(course, assignment, ledger)
-        for student, history in ledger.items():
-            is_due = student in result.histories or history.placed is None
-            if is_due and (edited := shelf.place(student, history, zone)):
-                result.edited.append(edited)
         enrol(course, met, {ids[key]: row for key, row in joined.rows.items()})
         if roster:
             with written_whole(saved_roster(course, assignment)) as draft:
                 shutil.copyfile(roster.path, draft)
+        if roster and roster.lms == "Moodle":
+            granted = read_extensions(course, assignment) | {
+                ids[key]: moodle.extension(row) for key, row in joined.rows.items()
+            }
+            write_extensions(course, assignment, {who: at for who, at in granted.items() if at is not None})
         write_ledger(course, assignment, ledger)
     return result
+
+
+def place_attempts(
+    course: Course, assignment: str, wanted: Mapping[str, int], just_collected: Container[str] = ()
+) -> list[Path]:
+    """Put each student's `wanted` attempt in submitted/, and a group's in one member's folder only.
+
+    A folder that was removed comes back only for those `just_collected`. Returns where edited work was moved.
+    """
+    ledger, shelf, zone = read_ledger(course, assignment), Shelf(course, assignment), time_zone(course)
+    for student, history in ledger.items():
+        history.placed = history.placed if history.placed == wanted[student] else None
+    due = {student for student in ledger if student in just_collected or ledger[student].placed is None}
+    if not due:
+        return []
+    write_ledger(
+        course, assignment, ledger
+    )  # so that, if the rest is cut short, it shows what is not in place
+
+    def claim(student: str) -> tuple[bool, bool, str]:
+        """A member who has the group's work already keeps it, with its marks."""
+        return not course.submitted(student, assignment).is_dir(), ledger[student].placed is None, student
+
+    edited = []
+    holders: dict[tuple[str, str], str] = {}
+    for student in sorted(ledger, key=claim):
+        history = ledger[student]
+        group = history.latest.group, history.attempts[wanted[student]].digest
+        if history.latest.group and holders.setdefault(group, student) != student:
+            edited.append(shelf.leave_to_partner(student, history, wanted[student]))
+        elif student in due or any(attempt.group for attempt in history.attempts):
+            edited.append(shelf.place(student, history, wanted[student], zone))
+    write_ledger(course, assignment, ledger)
+    return list(filter(None, edited))
 
 
 def _check_source(course: Course, assignment: str, source: Path) -> None:

@@ -1,24 +1,24 @@
-"""Writes final totals into a copy of the instructor's own gradebook export."""
+"""Makes the LMS's grade file from the instructor's own gradebook export and the final totals."""
 
-import csv
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from polygrade.course.folder import Course
-from polygrade.course.ownership import writing
 from polygrade.errors import UserError
 from polygrade.lms.directory import read_directory
-from polygrade.lms.downloads.moodle import worksheet_time
-from polygrade.lms.exporting import exports, number, why_not_final
+from polygrade.lms.downloads.moodle import extension, worksheet_time
 from polygrade.lms.grade_column import GradeColumn, find_column
+from polygrade.lms.grade_file import write_grade_file
 from polygrade.lms.joining import no_match
-from polygrade.lms.ledger import History, read_ledger
+from polygrade.lms.ledger import History, read_extensions, read_ledger
 from polygrade.lms.people import Person, pair, spellings
 from polygrade.lms.roster import Roster, Row
 from polygrade.records import Standing, Status
+from polygrade.tables import number
 
 EXCUSED = ("ex", "exempt", "excused")
+NOT_ASSIGNED = "n/a"
 
 
 @dataclass
@@ -44,7 +44,7 @@ def fill_gradebook(
     handed_in = {
         standing.student: standing
         for standing in standings
-        if standing.status != Status.MISSING or standing.decided
+        if standing.status != Status.MISSING or standing.closed
     }
     people = {
         student: known.get(student, Person()).updated(
@@ -56,17 +56,23 @@ def fill_gradebook(
     if not positions:
         raise no_match(roster)
 
-    table = [list(cells) for cells in roster.table]
-    decimal_mark = _decimal_mark(roster, column)
+    strangers = [student for student in handed_in if student not in positions]
+    doubtful = {name for student in strangers for name in spellings(people[student])}
+    grades: dict[int, str] = {}
+    decimal_mark, extensions = _decimal_mark(roster, column), read_extensions(course, assignment)
     for student, position in positions.items():
-        standing, cells = handed_in[student], table[position]
-        cells += [""] * (column.position + 1 - len(cells))
-        before, score = cells[column.position].strip(), standing.total * theirs / (ours or 1)
-        if standing.excused and roster.lms == "Canvas":  # the one LMS that takes it from a file
-            cells[column.position] = "EX"
+        standing, row = handed_in[student], roster.rows[position]
+        before = "".join(roster.table[position][column.position : column.position + 1]).strip()
+        score = standing.total * theirs / (ours or 1)
+        # Canvas is the one LMS that takes an excusal from a file.
+        if standing.excused and roster.lms == "Canvas" and before.casefold() != NOT_ASSIGNED:
+            grades[position] = "EX"
             result.changed += [] if before.casefold() in EXCUSED else [f"{student}: excused"]
             continue
-        if reason := _objection(standing, roster.rows[position], before, ledger.get(student)):
+        if not standing.marks and not standing.decided and spellings(row.person) & doubtful:
+            result.left_out.append(f"{student}: may have handed in; see collect --match")
+            continue
+        if reason := _objection(standing, row, before, ledger.get(student), extensions.get(student)):
             result.left_out.append(f"{student}: {reason}")
             continue
         if roster.lms == "Moodle" and round(score, 2) > theirs:
@@ -74,30 +80,36 @@ def fill_gradebook(
                 f"{student}: {number(score, 2)} is cut to the maximum, or Moodle would skip it"
             )
             score = theirs
-        cells[column.position] = number(score, 2).replace(".", decimal_mark)
+        grades[position] = number(score, 2).replace(".", decimal_mark)
         if (old := _parse(before)) is not None and old != round(score, 2):
-            result.changed.append(f"{student}: {before} becomes {cells[column.position]}")
+            result.changed.append(f"{student}: {before} becomes {grades[position]}")
         result.written.append(standing)
 
-    strangers = [student for student in handed_in if student not in positions]
     result.left_out += [f"{student}: matches no row, or more than one" for student in strangers]
-    doubtful = {name for student in strangers for name in spellings(people[student])}
     for position in sorted(roster.rows.keys() - positions.values()):
         someone = roster.rows[position].person
         reason = "may have handed in; see collect --match" if spellings(someone) & doubtful else "missing"
         result.left_out.append(f"{someone}: {reason}")
-    _write(course, roster, table, path)
+    write_grade_file(course, roster, column, grades, path)
     return result
 
 
-def _objection(standing: Standing, row: Row, before: str, history: History | None) -> str:
+def _objection(
+    standing: Standing, row: Row, before: str, history: History | None, extended: str | None
+) -> str:
     if before.casefold() in EXCUSED:
         return "excused in the LMS"
+    if before.casefold() == NOT_ASSIGNED:
+        return "not assigned to them in the LMS"
     if row.cells.get("gradecanbechanged") == "No":
         return "the grade is locked in Moodle"
-    if history and history.current.lms == "Moodle" and "" < history.current.time < worksheet_time(row):
+    if history and history.latest.lms == "Moodle" and "" < history.latest.time < worksheet_time(row):
         return "the worksheet shows a later submission; collect again"
-    return why_not_final(standing)
+    if standing.zero_by_policy and not standing.marks and not history and worksheet_time(row):
+        return "the worksheet shows a submission; collect again"
+    if extension(row) not in (None, extended) and not standing.decided:
+        return "the worksheet shows a new extension; collect again, with it as --roster"
+    return standing.why_not_final
 
 
 def _parse(cell: str) -> float | None:
@@ -116,21 +128,8 @@ def _maximum(roster: Roster, column: GradeColumn) -> float | None:
 
 
 def _decimal_mark(roster: Roster, column: GradeColumn) -> str:
-    """A comma if the file's own numbers have one."""
+    """A comma if the file's own numbers have one. Canvas and Moodle read a point in any language."""
+    if roster.lms in ("Canvas", "Moodle"):
+        return "."
     cells = [column.maximum, *(cell for cells in roster.table for cell in cells)]
     return "," if any(re.fullmatch(r"\d+,\d\d?", cell.strip()) for cell in cells) else "."
-
-
-def _write(course: Course, roster: Roster, table: list[list[str]], path: Path) -> None:
-    # Nothing in it tells it from the LMS's own file, so only its place can.
-    usual = path.parent == exports(course)
-    with (
-        writing(course, path, lambda _: usual) as draft,
-        draft.open("w", encoding=roster.saved.encoding, newline="") as file,
-    ):
-        csv.writer(
-            file,
-            delimiter=roster.saved.delimiter,
-            lineterminator=roster.saved.newline,
-            quoting=csv.QUOTE_ALL if roster.saved.quotes_all else csv.QUOTE_MINIMAL,
-        ).writerows(table)

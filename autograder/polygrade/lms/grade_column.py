@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 from polygrade.errors import UserError
+from polygrade.lms.people import fold
 from polygrade.lms.roster import CLASS_LIST, Roster, plain
 
 HEADINGS = {
@@ -22,7 +23,10 @@ class GradeColumn:
 
 
 def find_column(roster: Roster, assignment: str, others: list[str], wanted: str | None) -> GradeColumn:
-    """The column that is `wanted`, or named after the assignment, or else the only one, if that is empty."""
+    """The column that is `wanted`, or named after the assignment, or else the only empty one.
+
+    A title with other words in it, as `HW reflection` has for hw, may be another thing's: so it counts as the last.
+    """
     if roster.lms == CLASS_LIST:
         raise UserError(f"{roster.path} is a class list; --lms needs the LMS's own gradebook export.")
     columns = _columns(roster)
@@ -35,8 +39,9 @@ def find_column(roster: Roster, assignment: str, others: list[str], wanted: str 
     else:
         found = [c for c in columns if plain(c.title) == plain(assignment)]
         found = found or [c for c in columns if _mentions(c.title, assignment, others)]
-        if not found and len(columns) == 1 and _is_free(roster, columns[0], others):
-            found = columns
+        if len(found) < 2 and not any(_is_only_about(c.title, assignment) for c in found):
+            free = [c for c in columns if _is_free(roster, c, others)]
+            found = free if free == (found or columns) else []
     if len(found) != 1:
         titles = ", ".join(repr(roster.table[0][column.position]) for column in found or columns)
         raise UserError(
@@ -72,6 +77,12 @@ def _mentions(title: str, assignment: str, others: list[str]) -> bool:
     names = {plain(assignment)} | ({short} - {plain(other.partition("-")[0]) for other in others})
     words = [plain(word) for word in re.findall(r"[^\W_]+(?:\.\d+)?", title)]
     return any("".join(words[start:end]) in names for end in range(len(words) + 1) for start in range(end))
+
+
+def _is_only_about(title: str, assignment: str) -> bool:
+    """Whether the title is made of the assignment's own words, as `PS 5: Bias and variance` is."""
+    ours, theirs = (set(re.findall(r"\d+|[^\W\d_]+", fold(name))) for name in (assignment, title))
+    return plain(title) == plain(assignment) or theirs <= ours | {"and", "the", "of"}
 
 
 def _is_free(roster: Roster, column: GradeColumn, others: list[str]) -> bool:

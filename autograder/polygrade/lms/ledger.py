@@ -11,7 +11,7 @@ from polygrade.errors import UserError
 from polygrade.folders import written_whole
 from polygrade.lms.people import Person
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # version 1 lacks an attempt's `group` and `draft`, and is read as it is
 
 
 @dataclass
@@ -27,6 +27,8 @@ class Attempt:
     reply_prefix: str = ""  # how the LMS wants this student's feedback file to begin
     problems: list[str] = field(default_factory=list)  # for the instructor: files refused, and the like
     downloaded: float = 0  # when its zip was saved, in Unix time: the last clue to which attempt is newer
+    group: str = ""  # the same for all who handed it in together
+    draft: bool = False  # the LMS has the files, but says that they were not submitted
 
     def moment(self, zone: tzinfo | None) -> datetime | None:
         """The time, read in `zone` if it names none. In the hour that autumn repeats, it is the earlier."""
@@ -40,13 +42,18 @@ class History:
 
     person: Person
     attempts: list[Attempt] = field(default_factory=list)
-    chosen: int = 0  # the attempt to grade
+    chosen: int = 0  # the latest, or the one that --replace chose
     placed: int | None = None  # the attempt in submitted/; None only after an interruption
     timestamp: str = ""  # what collect wrote to timestamp.txt: anything else there is the instructor's
 
     @property
-    def current(self) -> Attempt:
+    def latest(self) -> Attempt:
         return self.attempts[self.chosen]
+
+    @property
+    def current(self) -> Attempt:
+        """The one in submitted/, which a deadline can make an earlier one."""
+        return self.attempts[self.chosen if self.placed is None else self.placed]
 
 
 def collected(course: Course, assignment: str = "") -> Path:
@@ -70,6 +77,15 @@ def write_ledger(course: Course, assignment: str, ledger: dict[str, History]) ->
     write_record(collected(course, assignment) / "record.json", ledger)
 
 
+def read_extensions(course: Course, assignment: str) -> dict[str, str]:
+    """The deadlines that the LMS has granted, by student: as `Attempt.time`, or empty if unreadable."""
+    return read_record(collected(course, assignment) / "extensions.json")
+
+
+def write_extensions(course: Course, assignment: str, extensions: dict[str, str]) -> None:
+    write_record(collected(course, assignment) / "extensions.json", extensions)
+
+
 def read_record(path: Path) -> dict[str, Any]:
     if not path.exists():
         return {}
@@ -78,7 +94,7 @@ def read_record(path: Path) -> dict[str, Any]:
         version, students = record["version"], record["students"]
     except (ValueError, KeyError, TypeError) as error:
         raise UserError(f"{path} is damaged ({error}); restore it from a backup.") from error
-    if version != FORMAT_VERSION:
+    if version not in range(1, FORMAT_VERSION + 1):
         raise UserError(f"{path} has format {version}, which needs another version of polygrade.")
     return students
 

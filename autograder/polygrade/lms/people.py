@@ -106,4 +106,8 @@ def _differ(one: Person, other: Person, kinds: Iterable[str]) -> bool:
         # Moodle numbers teams as it numbers participants, so only the name tells team 12 from participant 12.
         return not set(words(one.name)) & set(words(other.name))
     shared = [kind for kind in kinds if kind in one.ids and kind in other.ids]
+    # A class list's ID passes for the login until a list gives the real one beside it.
+    ours, theirs = ({fold(value) for value in someone.ids.values()} for someone in (one, other))
+    if "login" in shared and (fold(one.ids["login"]) in theirs or fold(other.ids["login"]) in ours):
+        shared.remove("login")
     return any(fold(one.ids[kind]) != fold(other.ids[kind]) for kind in shared)

@@ -22,9 +22,10 @@ ID_HEADINGS = {
     "Blackboard": {"login": ["username"], "sid": ["studentid"]},
     "Brightspace": {"login": ["username"], "sid": ["orgdefinedid"], "email": ["email"]},
     CLASS_LIST: {
-        "login": ["id", "username", "login"],
-        "sid": ["sid", "studentid", "idnumber", "lmsuserid"],
+        "login": ["username", "login", "loginid", "netid", "id"],
+        "sid": ["sid", "studentid", "idnumber", "lmsuserid", "id"],
         "email": ["email", "emailaddress"],
+        "lms": ["id"],
     },
 }
 
@@ -104,7 +105,10 @@ def _read_row(lms: str, headings: list[str], values: list[str], assignment: str)
     def first_of(*names: str) -> str:
         return next((cells[name] for name in names if cells.get(name)), "")
 
-    ids = {kind: _bare_id(first_of(*names)) for kind, names in ID_HEADINGS[lms].items()}
+    ids = {kind: bare_id(first_of(*names)) for kind, names in ID_HEADINGS[lms].items()}
+    if lms == CLASS_LIST:  # a column called ID is of the first kind that has no column of its own
+        for kind in [kind for kind in ids if ids[kind] == bare_id(first_of("id")) and kind != "email"][1:]:
+            ids[kind] = bare_id(first_of(*ID_HEADINGS[lms][kind][:-1]))
     name = first_of("student", "fullname", "name")
     if lms == "Moodle":
         number = re.search(r"\d+$", ids.pop("participant"))
@@ -124,7 +128,7 @@ def _read_row(lms: str, headings: list[str], values: list[str], assignment: str)
     return Row(person(f"{first} {last}", ids), first.strip(), last.strip(), cells)
 
 
-def _bare_id(cell: str) -> str:
+def bare_id(cell: str) -> str:
     """Without Brightspace's #, or the marks with which a spreadsheet keeps leading zeros."""
     if re.fullmatch(r"\d[.,]\d+E\+\d+", cell):
         raise ValueError(f"a spreadsheet has rounded an id to {cell}; export the gradebook again")

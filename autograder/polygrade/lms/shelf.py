@@ -1,4 +1,4 @@
-"""Keeps every attempt's files in collected/, and puts the chosen one in submitted/.
+"""Keeps every attempt's files in collected/, and puts the one that counts in submitted/.
 
 Each step is a rename, and each can be repeated, so an interrupted run loses nothing.
 """
@@ -13,11 +13,13 @@ from pathlib import Path
 
 from polygrade.course.folder import Course
 from polygrade.folders import written_whole
+from polygrade.lms.downloads import blackboard
 from polygrade.lms.downloads.plain import TIMESTAMP
 from polygrade.lms.downloads.upload import Upload
 from polygrade.lms.ledger import Attempt, History, collected
 from polygrade.lms.people import fold
 from polygrade.lms.times import nbgrader_timestamp
+from polygrade.records import RECEIPTS
 from polygrade.repair.archive import ZIP_ERRORS, Entry
 
 REFUSED = "NOT-COLLECTED.txt"
@@ -58,27 +60,39 @@ class Shelf:
             upload.reply_prefix,
             problems,
             upload.downloaded,
+            upload.group,
+            upload.draft,
         )
 
-    def place(self, student: str, history: History, zone: tzinfo | None) -> Path | None:
-        """Edits in submitted/ stay until another attempt is chosen. Returns where they then went."""
-        edited = None
+    def place(self, student: str, history: History, wanted: int, zone: tzinfo | None) -> Path | None:
+        """Edits in submitted/ stay until another attempt is `wanted`. Returns where they then went."""
+        edited, attempt = None, history.attempts[wanted]
         folder = self.course.submitted(student, self.assignment)
-        timestamp = nbgrader_timestamp(history.current.moment(zone))
-        if history.placed != history.chosen or not folder.exists():
+        timestamp = nbgrader_timestamp(attempt.moment(zone))
+        if history.placed != wanted or not folder.exists():
             shutil.rmtree(self.draft, ignore_errors=True)
-            shutil.copytree(self._folder(student, history.current.digest), self.draft)
+            shutil.copytree(self._folder(student, attempt.digest), self.draft)
             if timestamp:
                 (self.draft / TIMESTAMP).write_text(timestamp)
             if folder.exists():
                 edited = self._put_away(student, folder)
             folder.parent.mkdir(parents=True, exist_ok=True)
             shutil.move(self.draft, folder)
-        elif timestamp != history.timestamp and _timestamp_in(folder) == history.timestamp:
+        elif timestamp != history.timestamp and timestamp_in(folder) == history.timestamp:
             with written_whole(folder / TIMESTAMP) as draft:
                 draft.write_text(timestamp)
-        history.placed, history.timestamp = history.chosen, timestamp
+        history.placed, history.timestamp = wanted, timestamp
         return edited
+
+    def leave_to_partner(self, student: str, history: History, wanted: int) -> Path | None:
+        """Like `place`, for an attempt that is in a partner's folder. The student's earlier work is put away."""
+        folder = self.course.submitted(student, self.assignment)
+        edited = self._put_away(student, folder) if history.placed != wanted and folder.exists() else None
+        history.placed = wanted
+        return edited
+
+    def contents(self, student: str, attempt: Attempt) -> frozenset[bytes]:
+        return contents(self._folder(student, attempt.digest))
 
     def _folder(self, student: str, name: str) -> Path:
         return collected(self.course, self.assignment) / student / name
@@ -115,6 +129,13 @@ class Shelf:
         return refusals
 
 
+def contents(folder: Path) -> frozenset[bytes]:
+    """Equal for the same work. An LMS renames a file that is handed in again, and adds receipts."""
+    files = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
+    work = (path for path in files if path.name not in (*RECEIPTS, blackboard.RECEIPT))
+    return frozenset(hashlib.sha256(path.read_bytes()).digest() for path in work)
+
+
 def _write(entry: Entry, target: Path) -> str:
     """The cause, if the file cannot be written through a fault of its own."""
     try:
@@ -131,9 +152,13 @@ def _write(entry: Entry, target: Path) -> str:
     return ""
 
 
-def _timestamp_in(folder: Path) -> str:
+def timestamp_in(folder: Path) -> str:
     path = folder / TIMESTAMP
-    return path.read_text(errors="replace").strip() if path.exists() else ""
+    return (
+        path.read_text("utf-8-sig", errors="replace").strip()
+        if path.is_file() and not path.is_symlink()
+        else ""
+    )
 
 
 def _digest(folder: Path) -> str:

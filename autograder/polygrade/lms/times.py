@@ -1,9 +1,24 @@
 """Times as LMSs spell them and as nbgrader stores them."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, tzinfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from dateutil import parser
+
+from polygrade.course.folder import CONFIG_FILE, Course
+from polygrade.course.settings import Deadlines
+from polygrade.errors import UserError
+
+
+def time_zone(course: Course) -> tzinfo | None:
+    name = course.section(Deadlines).timezone
+    try:
+        return ZoneInfo(name) if name else None
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise UserError(
+            f"{CONFIG_FILE}: Deadlines.timezone {name!r} is no time zone; use a name like America/New_York."
+        ) from None
 
 
 def spelt_time(text: str) -> str:

@@ -9,10 +9,11 @@ from polygrade.authoring.release import release_assignment
 from polygrade.course.folder import Course, matching
 from polygrade.engine.local import start_engine
 from polygrade.errors import UserError
-from polygrade.grading import grade_assignment
-from polygrade.lms.deadlines import final_standings
+from polygrade.grading import GradingRun, grade_assignment
 from polygrade.publish.feedback import write_feedback
 from polygrade.publish.summary import grading_summary
+from polygrade.records import RECEIPTS
+from polygrade.totals.standings import final_standings
 
 Start = Callable[[], None]
 
@@ -35,9 +36,9 @@ def graded_notebook(converter: Any, job: dict[str, str]) -> Any:
     """Grade one student, and give nbgrader the notebook that it is converting."""
     course, assignment = Course.of(converter, student_id=job["student"]), job["assignment"]
     # nbgrader has emptied the student's folder, so their first notebook finds them ungraded.
-    _grade(converter, course, assignment, force=False)
+    (standing,) = _grade(converter, course, assignment, force=False).standings
     return nbformat.read(
-        course.autograded(job["student"], assignment) / f"{job['notebook']}.ipynb", as_version=4
+        course.autograded(standing.holder, assignment) / f"{job['notebook']}.ipynb", as_version=4
     )
 
 
@@ -59,14 +60,25 @@ def release_feedback(exchange: Any, release: Start) -> None:
             standings = final_standings(course, assignment, course.layout.student_id or "*")
             generated = [one for one in standings if course.feedback(one.student, assignment).exists()]
             write_feedback(course, assignment, generated, keep_current=True)
+        # nbgrader stops at a page with no receipt, such as that of a partner who handed in nothing themselves.
+        folders = {one.student: course.feedback(one.student, assignment) for one in generated}
+        if lacking := [
+            who for who, own in folders.items() if not all((own / one).exists() for one in RECEIPTS)
+        ]:
+            exchange.log.warning(
+                "The exchange has no submission to send these pages to: %s", ", ".join(lacking)
+            )
+            excluded = [exchange.coursedir.student_id_exclude, *lacking]
+            exchange.coursedir.student_id_exclude = ",".join(filter(None, excluded))
     release()
 
 
-def _grade(converter: Any, course: Course, assignment: str, *, force: bool) -> None:
+def _grade(converter: Any, course: Course, assignment: str, *, force: bool) -> GradingRun:
     with start_engine() as engine:
         done = grade_assignment(course, assignment, engine, force=force, isolated=course.settings.sandbox)
     for line in grading_summary(done.standings, done.changes, done.warnings):
         converter.log.info("%s", line)
+    return done
 
 
 def _assignments(course: Course) -> list[str]:

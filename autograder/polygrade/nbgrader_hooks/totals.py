@@ -12,12 +12,11 @@ from nbgrader.plugins import CsvExportPlugin, ExportPlugin
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
 from polygrade.folders import written_whole
-from polygrade.lms.deadlines import final_standings, store_penalties, with_deadlines
-from polygrade.lms.exporting import why_not_final
 from polygrade.records import Standing
 from polygrade.store.gradebook import open_gradebook
-from polygrade.store.standings import read_with_staleness
 from polygrade.tables import as_text
+from polygrade.totals.penalties import store_penalties
+from polygrade.totals.standings import final_standings, open_totals
 
 Row = dict[str, Any]
 COLUMNS = (
@@ -82,15 +81,22 @@ def choose_exporter(app: Any, theirs: Callable[[], None]) -> None:
         app.plugin_inst.standings = found
         return
     for assignment, standings in found.items():
-        if unsettled := next(
-            (one for one in standings if (one.marks and not one.is_final) or one.decided), None
-        ):
-            raise UserError(
-                f"{type(plugin).__name__} would export {unsettled.student}'s marks as final "
-                f"({why_not_final(unsettled) or unsettled.decision}). "
-                f"Settle it, or use `polygrade export {assignment}`."
-            )
+        for one in standings:
+            if reason := _not_in_gradebook(one):
+                raise UserError(
+                    f"{type(plugin).__name__} would export {one.student}'s marks as final ({reason}). "
+                    f"Settle it, or use `polygrade export {assignment}`."
+                )
         store_penalties(course, assignment, standings)
+
+
+def _not_in_gradebook(standing: Standing) -> str:
+    """Why nbgrader's own rows do not add up to the student's total, if they do not."""
+    if standing.decided or (standing.marks and not standing.is_final):
+        return standing.why_not_final or standing.decision
+    if standing.graded_as:
+        return f"their work is graded as {standing.graded_as}'s"
+    return next((f"{mark.cell} is {mark.relief}" for mark in standing.marks if mark.relief), "")
 
 
 class _Exporter(ExportPlugin):
@@ -136,12 +142,12 @@ def _totals(api: Any, assignment: str, students: str) -> dict[str, Standing | No
     if assignment not in course.assignments() or not (submitters := course.submitters(assignment)):
         return {}
     try:
-        standings, stale = read_with_staleness(course, assignment, students)
-        current = {one.student: one for one in with_deadlines(course, assignment, standings) if one.has_work}
+        with open_totals(course) as totals:
+            standings, stale = totals.checked(assignment, students)
     except UserError as error:
         api.log.error("polygrade: %s", error)
         return dict.fromkeys(submitters)
-    return current | dict.fromkeys(stale)
+    return {one.student: one for one in standings if one.has_work} | dict.fromkeys(stale)
 
 
 def _with_total(row: Row, totals: dict[str, Standing | None]) -> Row:

@@ -3,10 +3,10 @@
 import math
 import statistics
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from polygrade.publish.page import result_kind
-from polygrade.records import Mark, Standing, Status
+from polygrade.records import Mark, Relief, Standing, Status
 
 MOST_BINS = 21
 
@@ -47,6 +47,7 @@ class Question:
     max_score: float
     students: dict[str, list[Standing]]  # by `result_kind`
     mean: float | None
+    relief: Relief | None  # that the instructor has given everyone
 
     @property
     def counts(self) -> Counter[str]:
@@ -95,7 +96,7 @@ def mistakes(standings: list[Standing]) -> list[Mistake]:
     cells: dict[str, dict[str, None]] = defaultdict(dict)
     for standing in standings:
         for mark in standing.marks:
-            if mark.mistake and result_kind(mark) != "full":
+            if mark.mistake and result_kind(mark) != "full" and mark.relief is not Relief.NOT_RELEASED:
                 students[mark.mistake].setdefault(standing.student, (standing, mark))
                 cells[mark.mistake][mark.cell] = None
     found = [Mistake(text, list(cells[text]), list(who.values())) for text, who in students.items()]
@@ -109,13 +110,22 @@ def needing_attention(standings: list[Standing]) -> list[Standing]:
 
 
 def _question(results: list[tuple[Standing, Mark]]) -> Question:
-    first, settled = results[0][1], [mark.score for _, mark in results if not mark.awaits_marking]
+    """Of what was earned on it, by those who had it."""
+    first = results[0][1]
+    relief = first.relief if first.relief in (Relief.VOIDED, Relief.CREDITED) else None
+    results = [
+        (standing, replace(mark, relief=None) if relief else mark)
+        for standing, mark in results
+        if mark.relief is not Relief.NOT_RELEASED
+        and not (relief and (mark.auto_score, mark.manual_score) == (None, None))
+    ]
+    settled = [mark.score for _, mark in results if not mark.awaits_marking]
     students = defaultdict(list)
     for standing, mark in results:
-        if not (standing.decided and mark.awaits_marking):
+        if not (standing.closed and mark.awaits_marking):
             students[result_kind(mark)].append(standing)
     mean = statistics.fmean(settled) if settled else None
-    return Question(first.notebook, first.cell, first.written, first.max_score, dict(students), mean)
+    return Question(first.notebook, first.cell, first.written, first.max_score, dict(students), mean, relief)
 
 
 def _bin(score: float, width: float) -> int:

@@ -4,11 +4,12 @@ import hashlib
 import json
 import shutil
 import sys
-from dataclasses import dataclass, replace
-from datetime import UTC, tzinfo
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import UTC
 from pathlib import Path
+from typing import Any, TypeVar
 
-from markupsafe import Markup
 from nbgrader.converters import GenerateFeedback
 from tqdm import tqdm
 
@@ -18,22 +19,93 @@ from polygrade.course.folder import Course
 from polygrade.course.ownership import refusal
 from polygrade.errors import UserError
 from polygrade.folders import written_whole
-from polygrade.lms.late_policy import time_zone
+from polygrade.lms.times import time_zone
 from polygrade.publish import page
-from polygrade.publish.cells import PageCells, ShownCell
+from polygrade.publish.cells import PageCells
+from polygrade.publish.explanations import notices
+from polygrade.publish.feedback_notebook import feedback_notebook
 from polygrade.publish.markup import as_comment
 from polygrade.publish.student_view import student_view
 from polygrade.records import RECEIPTS, Standing
 
+Shown = TypeVar("Shown")
 FORMAT_VERSION = 1
 HEAD_BYTES = 1000  # a page's stamp lies within them
 _MARK = 'name="polygrade-feedback"'
 
 
-@dataclass(frozen=True)
-class ShownNotebook:
-    name: str
-    cells: list[ShownCell]
+class Pages:
+    """Makes one assignment's feedback, as a page or as a notebook."""
+
+    def __init__(self, course: Course, assignment: str, standings: list[Standing]) -> None:
+        """`standings` give the names of partners."""
+        self._course, self._assignment, self._zone = course, assignment, time_zone(course) or UTC
+        self.names = [path.stem for path in course.master_paths(assignment)]
+        self._people = {one.student: one.name for one in standings}
+
+    def stamp(self, standing: Standing) -> str:
+        """Changes whenever the page would."""
+        made_from = [
+            __version__,
+            replace(self._in_zone(standing), accepted=frozenset(), holds=tuple(standing.open_holds)),
+            self._who(standing),
+            [(path.name, path.stat().st_mtime_ns) for path in self._paths(standing)],
+        ]
+        return f"{FORMAT_VERSION}-{hashlib.sha256(ascii(made_from).encode()).hexdigest()[:32]}"
+
+    def html(self, standing: Standing) -> bytes:
+        course, assignment, standing = self._course, self._assignment, self._in_zone(standing)
+        renderer = PageCells([course.release(assignment), course.autograded(standing.holder, assignment)])
+        notebooks = self._shown(standing, renderer.render)
+        settled = [mark for mark in standing.marks if standing.is_settled(mark)]
+        return page.render(
+            "feedback.html",
+            assignment=assignment,
+            stamp=self.stamp(standing),
+            standing=standing,
+            who=self._who(standing),
+            notices=notices(standing),
+            settled=settled,
+            has_score=any(mark.max_score for mark in settled),
+            marks={(mark.notebook, mark.cell): mark for mark in standing.marks},
+            comments={key: as_comment(text) for key, text in standing.comments.items() if text.strip()},
+            notebooks=notebooks,
+            cells={(name, cell.grade_id): cell for name, cells in notebooks.items() for cell in cells},
+            several=len({mark.notebook for mark in standing.marks}) > 1,
+        )
+
+    def notebook(self, standing: Standing) -> bytes:
+        who, shown = ", ".join(self._who(standing)), self._shown(standing, dict)
+        return feedback_notebook(self._assignment, self._in_zone(standing), who, shown)
+
+    def _who(self, standing: Standing) -> list[str]:
+        return [standing.name, *(self._people.get(partner, partner) for partner in standing.partners)]
+
+    def _paths(self, standing: Standing) -> list[Path]:
+        graded = self._course.autograded(standing.holder, self._assignment)
+        return [
+            path for name in self.names if standing.marks and (path := graded / f"{name}.ipynb").is_file()
+        ]
+
+    def _in_zone(self, standing: Standing) -> Standing:
+        times = standing.submitted_at, standing.due_at, standing.lateness.extended_from
+        submitted, due, usual = (time and time.astimezone(self._zone) for time in times)
+        lateness = replace(standing.lateness, extended_from=usual)
+        return replace(standing, submitted_at=submitted, due_at=due, lateness=lateness)
+
+    def _shown(self, standing: Standing, show: Callable[[dict[str, Any]], Shown]) -> dict[str, list[Shown]]:
+        """The cells of each notebook. One that cannot be shown safely is left out, and the instructor is told."""
+        shown = {}
+        for path in self._paths(standing):
+            try:
+                notebook = json.loads(path.read_bytes())
+                student_view(notebook)
+                # A blank notebook stands in for one that is absent or unreadable. It is for markers.
+                own = [] if notebook["metadata"]["polygrade"].get("stand_in") else notebook["cells"]
+                shown[path.stem] = [show(cell) for cell in own]
+            except (UserError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+                tqdm.write(f"{standing.student}: the page leaves out {path.name}: {error}", file=sys.stderr)
+        return shown
 
 
 def write_feedback(
@@ -43,32 +115,30 @@ def write_feedback(
 
     With `keep_current`, a page that was made from the same marks and notebooks is left alone.
     """
-    names = [path.stem for path in course.master_paths(assignment)]
-    pages, converter = {}, course.converter(GenerateFeedback)
+    written, converter = {}, course.converter(GenerateFeedback)
     refuse_unhonoured(converter, "generate_feedback")
     for standing in standings:
         for path in [] if standing.has_work else course.feedback(standing.student, assignment).glob("*.html"):
             if _bears(path, _MARK):  # for work that has since gone
                 path.unlink()
-    zone = time_zone(course) or UTC
-    marked = [_in_zone(standing, zone) for standing in standings if standing.has_work]
+    pages, marked = Pages(course, assignment, standings), [one for one in standings if one.has_work]
     for standing in tqdm(marked, desc="Feedback", unit="page", leave=False, disable=None, delay=1):
-        graded = course.autograded(standing.student, assignment)
-        notebooks = [
-            path for name in names if standing.marks and (path := graded / f"{name}.ipynb").is_file()
-        ]
-        path = course.feedback(standing.student, assignment) / f"{names[0]}.html"
-        stamp = _stamp(standing, notebooks)
-        if not (keep_current and _bears(path, stamp)):
+        graded, own = (
+            course.autograded(standing.holder, assignment),
+            course.submitted(standing.student, assignment),
+        )
+        path = course.feedback(standing.student, assignment) / f"{pages.names[0]}.html"
+        # A partner's own copy, if they handed one in, is what the exchange knows them by.
+        receipts = own if standing.graded_as else graded
+        if not (keep_current and _bears(path, pages.stamp(standing))):
             course.before_converting(converter, assignment, standing.student, graded)
-            cells = PageCells([course.release(assignment), graded])
-            html = _render(assignment, standing, _show(notebooks, standing, cells), stamp)
-            for name in _page_names(course.submitted(standing.student, assignment), names):
+            html = pages.html(standing)
+            for name in _page_names(own, pages.names):
                 _save(path.with_name(f"{name}.html"), html)
-            _carry_exchange_files(graded, path.parent)
+            _carry_exchange_files(receipts, path.parent)
             course.after_converting(converter, assignment, standing.student, graded)
-        pages[standing.student] = [path]
-    return pages
+        written[standing.student] = [path]
+    return written
 
 
 def _save(path: Path, html: bytes) -> None:
@@ -79,48 +149,6 @@ def _save(path: Path, html: bytes) -> None:
         draft.write_bytes(html)
 
 
-def _in_zone(standing: Standing, zone: tzinfo) -> Standing:
-    submitted, due = (time and time.astimezone(zone) for time in (standing.submitted_at, standing.due_at))
-    return replace(standing, submitted_at=submitted, due_at=due)
-
-
-def _render(assignment: str, standing: Standing, notebooks: list[ShownNotebook], stamp: str) -> bytes:
-    cells = {(notebook.name, cell.grade_id): cell for notebook in notebooks for cell in notebook.cells}
-    settled = [mark for mark in standing.marks if not mark.awaits_marking]
-    return page.render(
-        "feedback.html",
-        assignment=assignment,
-        stamp=stamp,
-        standing=standing,
-        settled=settled,
-        has_score=any(mark.max_score for mark in settled),
-        marks={(mark.notebook, mark.cell): mark for mark in standing.marks},
-        comments=_comments(standing),
-        notebooks=notebooks,
-        cells=cells,
-        several=len({mark.notebook for mark in standing.marks}) > 1,
-    )
-
-
-def _comments(standing: Standing) -> dict[tuple[str, str], Markup]:
-    return {key: as_comment(text) for key, text in standing.comments.items() if text.strip()}
-
-
-def _show(paths: list[Path], standing: Standing, cells: PageCells) -> list[ShownNotebook]:
-    """A notebook that cannot be shown safely is left out, and the instructor is told."""
-    shown = []
-    for path in paths:
-        try:
-            notebook = json.loads(path.read_bytes())
-            student_view(notebook)
-            # A blank notebook stands in for one that is absent or unreadable. It is for markers.
-            own = [] if notebook["metadata"]["polygrade"].get("stand_in") else notebook["cells"]
-            shown.append(ShownNotebook(path.stem, [cells.render(cell) for cell in own]))
-        except (UserError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-            tqdm.write(f"{standing.student}: the page leaves out {path.name}: {error}", file=sys.stderr)
-    return shown
-
-
 def _page_names(submitted: Path, names: list[str]) -> list[str]:
     """`nbgrader fetch_feedback` asks for a page by the name of each file handed in, so each name gets it."""
     if not (submitted / "submission_secret.txt").exists():
@@ -129,22 +157,12 @@ def _page_names(submitted: Path, names: list[str]) -> list[str]:
     return names + renamed[: len(names)]
 
 
-def _carry_exchange_files(graded: Path, folder: Path) -> None:
+def _carry_exchange_files(source: Path, folder: Path) -> None:
     for name in RECEIPTS:
-        if (graded / name).is_file():
-            shutil.copyfile(graded / name, folder / name)
+        if (source / name).is_file() and not (source / name).is_symlink():
+            shutil.copyfile(source / name, folder / name)
         else:
             (folder / name).unlink(missing_ok=True)
-
-
-def _stamp(standing: Standing, notebooks: list[Path]) -> str:
-    """Changes whenever the page would."""
-    made_from = [
-        __version__,
-        replace(standing, accepted=frozenset()),
-        [(path.name, path.stat().st_mtime_ns) for path in notebooks],
-    ]
-    return f"{FORMAT_VERSION}-{hashlib.sha256(ascii(made_from).encode()).hexdigest()[:32]}"
 
 
 def _bears(path: Path, stamp: str) -> bool:

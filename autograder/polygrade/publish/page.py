@@ -38,6 +38,8 @@ def result_kind(mark: Mark) -> str:
     """How a mark is counted and coloured: waiting, full, part, blank or none."""
     if mark.awaits_marking:
         return "waiting"
+    if mark.relief:
+        return "full" if mark.score >= mark.max_score else "blank"
     if mark.max_score == 0 and not mark.written and mark.manual_score is None:
         return "full" if mark.outcome == Outcome.PASSED else "none"
     if mark.score >= mark.max_score:
@@ -45,6 +47,12 @@ def result_kind(mark: Mark) -> str:
     if mark.score > 0:
         return "part"
     return "blank" if mark.outcome == Outcome.UNANSWERED else "none"
+
+
+def result_words(mark: Mark) -> str:
+    if mark.awaits_marking:
+        return "not marked yet"
+    return mark.relief or (mark.outcome if mark.manual_score is None else "marked")
 
 
 def render(template: str, /, **values: Any) -> bytes:
@@ -74,6 +82,7 @@ def _environment() -> Environment:
         moment=moment,
         with_code=with_code,
         result_kind=result_kind,
+        result_words=result_words,
     )
     environment.globals["syntax_colours"] = syntax_colours()
     return environment

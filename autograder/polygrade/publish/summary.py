@@ -45,7 +45,7 @@ def _spread(standings: list[Standing]) -> Iterator[str]:
     tested = [[mark for mark in standing.marks if not mark.written] for standing in standings]
     known = [marks for marks in tested if marks and all(mark.auto_score is not None for mark in marks)]
     if known:
-        points = [sum(mark.score for mark in marks) for marks in known]
+        points = [sum(mark.earned + mark.extra_credit for mark in marks) for marks in known]
         yield (
             f"Automatic points, of {sum(mark.max_score for mark in known[0]):g}: lowest {min(points):g}, "
             f"median {statistics.median(points):g}, mean {statistics.fmean(points):.1f}, highest {max(points):g}"

@@ -8,7 +8,8 @@ from polygrade.python_code import TEST_LIBRARIES, defined_names
 from polygrade.records import RECEIPTS, Note, Status
 from polygrade.repair.match import likeness
 from polygrade.repair.parse import StudentCell, Unreadable, parse_notebook
-from polygrade.repair.rebuild import Rebuilt, rebuild
+from polygrade.repair.rebuild import Rebuilt, rebuild, with_answers
+from polygrade.repair.releases import Release, rebuild_from, text_share
 from polygrade.repair.submission import Submission, files_beside, unzipped
 
 RECOGNISED = 0.5  # the share of the instructor's text that identifies a notebook
@@ -44,7 +45,7 @@ class _Candidate:
 def locate(plan: Plan, submission: Submission) -> Located:
     submission = unzipped(submission, plan.limits.submission_mb, plan.limits.files)
     handed_in = {name: data for name, data in submission.files.items() if name not in RECEIPTS}
-    candidates, faults = _sort_files(plan, handed_in)
+    candidates, faults = _sort_files(plan, handed_in, submission.release)
     chosen = {
         master.name: _choose(master, found) for master in plan.notebooks if (found := candidates[master.name])
     }
@@ -66,9 +67,14 @@ def locate(plan: Plan, submission: Submission) -> Located:
     # A notebook that earns nothing need not be handed in. The others may still read or run it.
     optional = [one for one in plan.notebooks if chosen and all(cell.points is None for cell in one.cells)]
     files |= {f"{one.name}.ipynb": one.released.encode() for one in optional if one.name not in chosen}
-    absent = [f"{one.name}.ipynb" for one in plan.notebooks if one.name not in chosen and one not in optional]
+    for one in plan.notebooks if chosen and submission.release else []:
+        if one.name not in {*notebooks, *(submission.release or ())} and one not in optional:
+            notebooks[one.name] = with_answers(one, {})  # it came after their release
+    absent = [
+        f"{one.name}.ipynb" for one in plan.notebooks if one.name not in notebooks and one not in optional
+    ]
     unreadable = bool(absent and (faults or unread or (handed_in and not notebooks)))
-    blank = {name for name, rebuilt in notebooks.items() if rebuilt.blank_answers and not rebuilt.answers}
+    blank = {name for name in chosen if notebooks[name].blank_answers and not notebooks[name].answers}
     if unreadable:
         causes = [fault.text for fault in faults] or (
             [] if unread else [f"it is not among {', '.join(list(handed_in)[:5])}"]
@@ -107,7 +113,9 @@ def _refusals(plan: Plan, submission: Submission) -> list[Note]:
     return [Note(Status.NEEDS_A_LOOK, text) for text in texts[:10]]
 
 
-def _sort_files(plan: Plan, files: dict[str, bytes]) -> tuple[dict[str, list[_Candidate]], list[_Fault]]:
+def _sort_files(
+    plan: Plan, files: dict[str, bytes], release: Release | None
+) -> tuple[dict[str, list[_Candidate]], list[_Fault]]:
     """The files that are versions of each master, and what is wrong with others that should have been."""
     candidates: dict[str, list[_Candidate]] = {master.name: [] for master in plan.notebooks}
     faults = []
@@ -129,9 +137,10 @@ def _sort_files(plan: Plan, files: dict[str, bytes]) -> tuple[dict[str, list[_Ca
             master = max(plan.notebooks, key=lambda master: _answer_share(master, cells, stem))
         if share >= RECOGNISED or _answer_share(master, cells, stem) >= RECOGNISED:
             has_text = any(cell.released.strip() for cell in master.cells if cell.role is not Role.ANSWER)
-            candidates[master.name].append(
-                _Candidate(path, rebuild(master, cells), has_text and share < RECOGNISED)
-            )
+            given = (release or {}).get(master.name)
+            rebuilt = rebuild_from(given, master, cells) if given else rebuild(master, cells)
+            doubtful = has_text and max(share, text_share(given or [], cells)) < RECOGNISED
+            candidates[master.name].append(_Candidate(path, rebuilt, doubtful))
         else:
             faults.append(_Fault(f"{path} is not a notebook of this assignment", damaged=False))
     return candidates, faults

@@ -90,7 +90,7 @@ class Rebuilt:
 def with_answers(master: MasterNotebook, answers: dict[str, str]) -> Rebuilt:
     """The master with these answers, by cell name, and stubs for the rest."""
     cells = [
-        Cell(cell.cell_type, answers[cell.name], cell) if cell.name in answers else _instructors(cell)
+        Cell(cell.cell_type, answers[cell.name], cell) if cell.name in answers else instructors_cell(cell)
         for cell in master.cells
     ]
     return Rebuilt(master, cells, [])
@@ -108,7 +108,7 @@ def rebuild(master: MasterNotebook, cells: list[StudentCell]) -> Rebuilt:
     return _Builder(master, cells, match_cells(master.cells, cells)).run()
 
 
-def _instructors(master: MasterCell, *, runs: bool = True) -> Cell:
+def instructors_cell(master: MasterCell, *, runs: bool = True) -> Cell:
     runs = runs and "skip-execution" not in master.metadata.get("tags", ())
     return Cell(master.cell_type, master.released, master, False, runs, master.attachments)
 
@@ -193,21 +193,21 @@ class _Builder:
                 Cell(cell.cell_type, cell.source, master, runs=not cell.skipped, attachments=cell.attachments)
             ]
         if master.role is Role.OPEN:
-            return [_instructors(master)]
+            return [instructors_cell(master)]
         changes = {
             "missing": cell is None,
             "edited": edited,
             "retyped": cell and cell.cell_type != master.cell_type,
-            "tagged to be skipped": cell and cell.skipped and _instructors(master).runs,
+            "tagged to be skipped": cell and cell.skipped and instructors_cell(master).runs,
             "moved": cell and place not in self.in_order,
             "duplicated": self.matching.copies.get(place),
         }
         if found := [change for change, happened in changes.items() if happened]:
             self.restored.append(f"{master.name} ({', '.join(found)})")
         return (
-            [*self._salvage(cell, master), _instructors(master)]
+            [*self._salvage(cell, master), instructors_cell(master)]
             if cell and edited
-            else [_instructors(master)]
+            else [instructors_cell(master)]
         )
 
     def _salvage(self, cell: StudentCell, master: MasterCell) -> list[Cell]:
@@ -236,7 +236,7 @@ class _Builder:
             if cell is None:
                 self._note(f"no cell was found for the answer {master.name}", Status.NEEDS_A_LOOK)
             # A stub that the student deleted must not overwrite what they defined elsewhere.
-            return [_instructors(master, runs=bool(cell and cell.source.strip()))]
+            return [instructors_cell(master, runs=bool(cell and cell.source.strip()))]
         source, attachments = as_code(cell) if master.cell_type == "code" else cell.source, cell.attachments
         if cell.cell_type != master.cell_type:
             self._note(

@@ -1,12 +1,13 @@
 """Reads what one student handed in, within the limits."""
 
 import io
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from polygrade.plan import MB
 from polygrade.records import Note, Status
 from polygrade.repair.archive import ZIP_ERRORS, Entry, read_tree
+from polygrade.repair.parse import StudentCell
 
 ZIP_DEPTH = 2
 
@@ -19,6 +20,8 @@ class Submission:
     refused: dict[str, str] = field(default_factory=dict)  # why each of these entries was not read
     # Its executed notebooks from last time, by name, whose showing pass may serve again.
     graded: dict[str, bytes] = field(default_factory=dict)
+    # The notebooks that the student was given, by name, if the master has changed since.
+    release: dict[str, list[StudentCell]] | None = None
 
 
 class _TooLarge(Exception):
@@ -57,7 +60,7 @@ def unzipped(submission: Submission, max_mb: int, max_files: int) -> Submission:
                 files |= inside
                 fresh |= inside
                 refused |= not_read
-    return Submission(submission.student, files, notes, refused)
+    return replace(submission, files=files, notes=notes, refused=refused)
 
 
 def files_beside(notebook: str, files: dict[str, bytes]) -> dict[str, bytes]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
 from typing import Any
 
 from alembic.script import ScriptDirectory
@@ -109,13 +108,6 @@ def write_record(connection: Connection, table: Table, assignment: str, student:
     key = {"assignment": assignment, "student": student}
     connection.execute(table.delete().filter_by(**key))
     connection.execute(table.insert(), {**key, "version": FORMAT_VERSION, "record": record})
-
-
-def extended_due_date(assignment: Row, submission: Row | None) -> datetime | None:
-    """nbgrader's due date, with any extension that it granted this submission."""
-    if assignment.duedate and submission and submission.extension:
-        return assignment.duedate + submission.extension
-    return assignment.duedate
 
 
 def _url(course: Course) -> str | URL:

@@ -131,5 +131,13 @@ class Marks:
         )
 
 
+def marks_given(connection: Connection, assignment: str) -> dict[str, int]:
+    """How many manual marks each student has who has ever been graded."""
+    query = select(_SUBMISSIONS.c.student_id, func.count(_GRADES.c.manual_score))
+    query = query.select_from(_GRADES.join(_COPIES).join(_SUBMISSIONS).join(_ASSIGNMENTS))
+    query = query.where(_ASSIGNMENTS.c.name == assignment).group_by(_SUBMISSIONS.c.student_id)
+    return {row[0]: row[1] for row in connection.execute(query)}
+
+
 _UNTOUCHED = MarkState()
 MARKING = (Action.MARKED, Action.PASSED_ON)  # what a marker can undo

@@ -7,10 +7,11 @@ from sqlalchemy import select
 from sqlalchemy.engine import Connection
 
 from polygrade.course.folder import Course
-from polygrade.course.materials import digest
+from polygrade.course.materials import Materials, digest
 from polygrade.records import Status
 from polygrade.repair.submission import Submission, read_submission
 from polygrade.store.gradebook import RESULTS, read_records
+from polygrade.store.releases import times_replaced
 
 
 def submission_of(course: Course, assignment: str, student: str) -> Submission:
@@ -27,6 +28,12 @@ def submission_digest(submission: Submission) -> str:
     return digest(
         submission.files, dict.fromkeys([*(note.text for note in submission.notes), *submission.refused], b"")
     )
+
+
+def graded_against(course: Course, assignment: str, materials: Materials) -> str:
+    """The fingerprint of all that a record depends on, other than the submission."""
+    replaced = times_replaced(course, assignment)
+    return f"{materials.fingerprint}, release {replaced + 1}" if replaced else materials.fingerprint
 
 
 def current_records(connection: Connection, course: Course, assignment: str) -> dict[str, Any]:

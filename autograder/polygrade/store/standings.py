@@ -9,65 +9,68 @@ from nbgrader import api
 from sqlalchemy import Row, Select, func, select
 from sqlalchemy.engine import Connection
 
-from polygrade.course.folder import Course, matching
+from polygrade.course.folder import Course
 from polygrade.course.materials import read_materials
 from polygrade.errors import UserError
-from polygrade.records import Mark, Note, Outcome, Standing, Status, worst_status
-from polygrade.store.gradebook import connect, extended_due_date
+from polygrade.records import Mark, Note, Outcome, Relief, Standing, Status, worst_status
+from polygrade.store.gradebook import connect
 from polygrade.store.history import Action, Event, read_events
-from polygrade.store.progress import current_records, is_graded, withdrawn
+from polygrade.store.progress import current_records, graded_against, is_graded, withdrawn
 
 _Submission = api.SubmittedAssignment.__table__.c
 _Comment = api.Comment.__table__.c
-_CAUSES = _NEW, _OLD_MASTER, _GONE = (
+_NEW, _OLD_MASTER, _GONE = (
     "are new or changed since grading",
-    "were graded before the master, its files, a setting or polygrade changed",
+    "were graded before the master, its files, its release, a setting or polygrade changed",
     "have left submitted/, so put them back or, to count them as missing",
 )
 
 
-def read_standings(course: Course, assignment: str, students: str = "*") -> list[Standing]:
-    """Everyone who is enrolled or has handed in, by id, of those that the pattern `students` matches.
-
-    Scores that are not of the work and the master as they now stand are an error.
-    """
-    standings, stale = read_with_staleness(course, assignment, students)
-    command = f"run `polygrade grade {assignment}`"
-    if not any(standing.marks for standing in standings) and set(stale.values()) <= {_NEW}:
-        raise UserError(f"nothing is graded for {assignment} yet: {command}.")
-    for cause in _CAUSES:
-        if names := [student for student in stale if stale[student] == cause]:
-            raise UserError(f"{len(names)} of the submissions, such as {names[0]}'s, {cause}: {command}.")
-    return standings
+def read_standings(course: Course, assignment: str) -> list[Standing]:
+    """Everyone's marks as they are stored, before groups, deadlines and all else that `totals` applies."""
+    with connect(course) as database, database.begin() as connection:
+        return load_standings(connection, course, assignment, current_records(connection, course, assignment))
 
 
 def read_with_staleness(
-    course: Course, assignment: str, students: str
+    course: Course, assignment: str, student: str
 ) -> tuple[list[Standing], dict[str, str]]:
-    """The same standings as they are stored, and the students for whom they are out of date, with the cause."""
+    """One student's stored standing, and the cause if it is out of date."""
     with connect(course) as database, database.begin() as connection:
         records = current_records(connection, course, assignment)
-        standings = load_standings(connection, course, assignment, records)
-    fingerprint = read_materials(course, assignment).fingerprint
-    submitters = course.submitters(assignment)
-    chosen = set(matching({*submitters, *(standing.student for standing in standings)}, students))
-    stale = dict.fromkeys(sorted(chosen & set(withdrawn(course, assignment, records))), _GONE)
-    for student in sorted(chosen & set(submitters)):
+    own = [one for one in read_standings(course, assignment) if one.student == student]
+    return own, staleness(course, assignment, records, {student})
+
+
+def staleness(course: Course, assignment: str, records: dict[str, Any], students: set[str]) -> dict[str, str]:
+    """Those of `students` whose scores are not of the work and the master as they now stand, with the cause."""
+    fingerprint = graded_against(course, assignment, read_materials(course, assignment))
+    stale = dict.fromkeys(sorted(students & set(withdrawn(course, assignment, records))), _GONE)
+    for student in sorted(students & set(course.submitters(assignment))):
         if student in records and records[student]["plan"] != fingerprint:
             stale[student] = _OLD_MASTER
         elif not is_graded(course, assignment, student, records.get(student)):
             stale[student] = _NEW
-    return [standing for standing in standings if standing.student in chosen], stale
+    return stale
 
 
-def load_current_standings(connection: Connection, course: Course, assignment: str) -> list[Standing]:
-    """Everyone's, as stored, with no check against the files that are there now."""
-    return load_standings(connection, course, assignment, current_records(connection, course, assignment))
+def require_current(assignment: str, standings: list[Standing], stale: dict[str, str]) -> None:
+    command = f"run `polygrade grade {assignment}`"
+    if not any(standing.marks for standing in standings) and set(stale.values()) <= {_NEW}:
+        raise UserError(f"nothing is graded for {assignment} yet: {command}.")
+    if cause := next(iter(stale.values()), None):
+        names = [student for student in stale if stale[student] == cause]
+        raise UserError(f"{len(names)} of the submissions, such as {names[0]}'s, {cause}: {command}.")
 
 
 def load_standings(
-    connection: Connection, course: Course, assignment: str, records: dict[str, Any]
+    connection: Connection,
+    course: Course,
+    assignment: str,
+    records: dict[str, Any],
+    holders: dict[str, str] | None = None,
 ) -> list[Standing]:
+    """By id. A student in `holders` has the marks of the partner named there, and their own decisions."""
     found = connection.execute(api.Assignment.__table__.select().filter_by(name=assignment)).first()
     if found is None:
         return []
@@ -84,15 +87,18 @@ def load_standings(
     unproven = _unproven(records) if course.settings.require_passing_solution else set()
     standings = []
     excluded = set(course.layout.student_id_exclude.split(","))
-    for student in sorted({*people, *records} - excluded):
-        record = records.get(student, {"notes": [[Status.MISSING, "nothing was handed in"]], "scores": []})
+    holders = holders or {}
+    for student in sorted({*people, *records, *holders} - excluded):
+        holder = holders.get(student, student)
+        record = records.get(holder, {"notes": [[Status.MISSING, "nothing was handed in"]], "scores": []})
         marks = [
             _mark(score, grade, cells[grade.cell_id].max_score, (score[0], score[1]) in written, unproven)
             for score in record["scores"]
-            if (grade := grades[student].get((score[0], score[1])))
+            if (grade := grades[holder].get((score[0], score[1])))
         ]
+        marks = [_as_released(mark, record) for mark in marks]
         notes = _notes(record, marks)
-        person, submission = people.get(student), submissions.get(student)
+        person, submission = people.get(student), submissions.get(holder)
         standings.append(
             Standing(
                 student,
@@ -102,9 +108,9 @@ def load_standings(
                 email=getattr(person, "email", None) or "",
                 notes=notes,
                 marks=marks,
-                comments=comments[student],
+                comments=comments[holder],
                 submitted_at=_in_utc(submission.timestamp if submission else None),
-                due_at=_in_utc(extended_due_date(found, submission)),
+                graded_as=holders.get(student, ""),
                 worth=sum(cell.max_score or 0.0 for cell in cells.values()),
                 submission=record.get("submission", ""),
             )
@@ -132,6 +138,16 @@ def _mark(score: list[Any], grade: Row, max_score: float, written: bool, unprove
     if mark.key in unproven and grade.manual_score is None:
         return replace(mark, awaits_marking=True, unproven=True)
     return replace(mark, awaits_marking=True) if mark.out_of_range else mark
+
+
+def _as_released(mark: Mark, record: Any) -> Mark:
+    """For work on an earlier release."""
+    if mark.key in record.get("lacked", ()):
+        return replace(mark, relief=Relief.NOT_RELEASED)
+    points = record.get("as_released", {}).get(mark.key, 0.0)
+    if mark.manual_score is None and points > mark.earned:
+        return replace(mark, relief=Relief.AS_RELEASED, at_least=points, awaits_marking=False, unproven=False)
+    return mark
 
 
 def _unproven(records: dict[str, Any]) -> set[str]:
@@ -188,7 +204,7 @@ def _cells(connection: Connection, assignment_id: str) -> dict[str, Row]:
 
 
 def _submissions(assignment_id: str) -> Select:
-    columns = (_Submission.student_id, _Submission.timestamp, _Submission.extension)
+    columns = (_Submission.student_id, _Submission.timestamp)
     return select(*columns).where(_Submission.assignment_id == assignment_id)
 
 

@@ -19,6 +19,7 @@ from polygrade.plan import Plan
 from polygrade.records import RECEIPTS, Note, Status
 from polygrade.score.results import Result, Score
 from polygrade.store.cells import retired_key, sync_assignment
+from polygrade.store.corrections import Correction
 from polygrade.store.gradebook import RESULTS, RETIRED, read_record, write_record
 
 NO_RESPONSE = "No response."  # nbgrader's comment on a blank answer
@@ -39,9 +40,11 @@ class Change:
 
 
 class Writer:
-    def __init__(self, course: Course, database: Engine, plan: Plan, *, isolated: bool) -> None:
+    def __init__(
+        self, course: Course, database: Engine, plan: Plan, *, isolated: bool, fingerprint: str
+    ) -> None:
         self._course, self._database, self._plan = course, database, plan
-        self._isolated = isolated
+        self._isolated, self._fingerprint = isolated, fingerprint
         self._unproven = {
             f"{master.name}/{cell.name}": cell.model.failure
             for master in plan.notebooks
@@ -56,7 +59,9 @@ class Writer:
                 for notebook in _rows(connection, api.Notebook.__table__, assignment_id=self._assignment.id)
             }
 
-    def write(self, result: Result, submission_digest: str) -> Change | None:
+    def write(
+        self, result: Result, submission_digest: str, correction: Correction | None = None
+    ) -> Change | None:
         """Store one student's result, and return how their automatic points moved, if they did."""
         student, assignment = result.student, self._plan.assignment
         timestamp, notes = _timestamp(result)
@@ -74,7 +79,7 @@ class Writer:
                 self._clear_scores(connection, student)
             answers = {_key(score): score.answer for score in result.scores if score.answer}
             record = {
-                "plan": self._plan.fingerprint,
+                "plan": self._fingerprint,
                 "isolated": self._isolated,
                 "unproven": self._unproven,
                 "files": sorted(files),
@@ -86,6 +91,8 @@ class Writer:
                 "held": [_key(score) for score in result.scores if score.held],
                 # What each manual mark was given for outlasts a resubmission that cannot be read.
                 "answers": earlier.get("answers", {}) | answers,
+                "lacked": correction.lacked if correction else [],
+                "as_released": correction.as_released if correction else {},
             }
             write_record(connection, RESULTS, assignment, student, record)
         if earlier.get("scores"):  # which, unlike the rows, still has the tests that were removed
@@ -95,6 +102,10 @@ class Writer:
             if not result.scores or before in (None, result.points)
             else Change(student, before or 0.0, result.points)
         )
+
+    def enrol(self, student: str) -> None:
+        with self._database.begin() as connection:
+            _row(connection, _STUDENTS, id=student)
 
     def _write_folder(self, student: str, files: dict[str, bytes], earlier: list[str]) -> None:
         """Remove only what the last run wrote: a marker may keep files of their own here."""

@@ -3,7 +3,8 @@
 import { attempt, button, call, cells, dialog, el, linkOf, openDialog, plural, points, say, screen, table } from "./common.js";
 
 const SHOWN = 8; // of the students with one cause, before the rest are folded away
-const named = (one) => [el("bdi", {}, one.name), one.name !== one.student && el("small", {}, one.student)];
+const named = (one) => [el("bdi", {}, one.name), one.name !== one.student && el("small", {}, one.student),
+  one.partners.length > 0 && el("small", {}, `with ${one.partners.join(", ")}`)];
 const sentence = (text) => text[0].toUpperCase() + text.slice(1);
 const whom = (students) => (students.length > 1 ? plural(students.length, "student") : students[0].name);
 
@@ -34,18 +35,19 @@ function giveTotal(students) {
   openDialog(`A total for ${whom(students)}`,
     form(() => decide(students, "total", `a total of ${total.value}`, { total: total.value }),
       el("p.muted", {}, "It stands in place of every mark and any late penalty, until other work is handed in."),
+      students.some((one) => one.partners.length) && el("p.muted", {}, "A total is personal: partners who are not named here keep their own."),
       el("label.score", {}, "Total", total, `of ${points(students[0].maximum)}`),
       el("button.primary", {}, "Give this total", el("kbd", {}, "Enter"))));
 }
 
 const look = (one, cause) => attempt(async () => {
   const notebook = one.notebook || one.notebooks[0];
-  const shown = notebook ? (await call("cells", { student: one.student, notebook, names: one.cells })).cells : [];
+  const shown = notebook ? (await call("cells", { student: one.holder, notebook, names: one.cells })).cells : [];
   const boxes = one.marks.map((mark) =>
     el("input.short", { inputMode: "decimal", name: mark.key, placeholder: mark.score === null ? "–" : points(mark.score) }));
   const scores = () => Object.fromEntries(boxes.map((box) => [box.name, box.value]));
   const whole = () => attempt(async () =>
-    dialog.querySelector("#cells").replaceChildren(...cells((await call("cells", { student: one.student, notebook, names: [] })).cells)));
+    dialog.querySelector("#cells").replaceChildren(...cells((await call("cells", { student: one.holder, notebook, names: [] })).cells)));
   openDialog(one.name, [
     el("p.notice", {}, sentence(one.text)),
     boxes.length > 0 && form(() => decide([one], "accept", "accepted", { cause, scores: scores() }),

@@ -1,11 +1,17 @@
 """Canvas: `<name>_[LATE_]<user id>_<file id>_<file>`. It gives a late flag and no time."""
 
 import re
+from collections import defaultdict
+from pathlib import PurePosixPath
 from statistics import median_low
 
-from polygrade.lms.downloads.upload import Files, Upload
+from polygrade.lms.downloads.upload import Files, Upload, peek
 from polygrade.lms.people import participant, person
+from polygrade.plan import MB
+from polygrade.repair.archive import Entry
 
+COMPARED_MB = 20
+REPLY_KINDS = (".ipynb", ".html", ".htm", ".zip")  # in which feedback can be made
 AFTER_NAME = re.compile(
     r"(?P<late>(?:LATE|late)_)?(?:anon_(?P<token>[^_/]+)|(?P<user>\d+))_"
     r"(?:(?P<file_id>\d+)_(?P<file>.+)|(?P<entry>(?:text|link)\.html))$"
@@ -24,7 +30,8 @@ def read(files: Files, assignment: str, user_ids: set[str]) -> list[Upload]:
 
     uploads: dict[str, Upload] = {}
     names: dict[str, str] = {}
-    file_ids = []
+    with_notebook: set[str] = set()
+    copies: dict[str, list[tuple[Upload, Entry]]] = defaultdict(list)  # by file id
     for found, entry in named:
         match = min(found, key=doubt)
         user, name = match["user"] or match["token"], match.string[: match.start()].rstrip("_")
@@ -34,14 +41,33 @@ def read(files: Files, assignment: str, user_ids: set[str]) -> list[Upload]:
         upload = uploads.setdefault(user, Upload(user, person(name, ids), late=bool(match["late"])))
         upload.files.append((match["file"] or match["entry"], entry))
         if match["file_id"]:
-            file_ids.append(match["file_id"])
+            copies[match["file_id"]].append((upload, entry))
             upload.sequence = max(upload.sequence, int(match["file_id"]))
-            if not upload.reply_prefix or match["file"].endswith(".ipynb"):
+            # Canvas names the feedback after the file that it is attached to.
+            kind = PurePosixPath(match["file"]).suffix.lower()
+            if (
+                not upload.reply_prefix
+                or kind == ".ipynb"
+                or (kind in REPLY_KINDS and user not in with_notebook)
+            ):
+                with_notebook |= {user} if kind == ".ipynb" else set()
                 # Canvas takes the first two numbers for the ids, so the name must hold none.
-                who = f"{name.replace('_', '')}_{user}" if match["user"] else f"anon_{user}"
+                word = re.sub(r"^(?=\d*$)", "group", name.replace("_", ""))
+                who = f"{word}_{user}" if match["user"] else f"anon_{user}"
                 upload.reply_prefix = f"{who}_{match['file_id']}_"
-    is_canvas = 2 * len(named) >= len(files) and len(set(file_ids)) == len(file_ids)
-    return list(uploads.values()) if is_canvas else []
+    shared = {file_id: own for file_id, own in copies.items() if len(own) > 1}
+    if 2 * len(named) < len(files) or not all(map(_are_one_file, shared.values())):
+        return []
+    for file_id, own in sorted(shared.items()):  # a group that is graded individually
+        for upload, _ in own:
+            upload.group = f"file {file_id}"
+    return list(uploads.values())
+
+
+def _are_one_file(copies: list[tuple[Upload, Entry]]) -> bool:
+    """Whether different students have the same file."""
+    contents = {(entry.size, peek(entry, COMPARED_MB * MB)) for _, entry in copies}
+    return len(contents) == 1 and len({upload.submitter for upload, _ in copies}) == len(copies)
 
 
 def _readings(path: str) -> list[re.Match[str]]:

@@ -28,10 +28,11 @@ def read(files: Files) -> list[Upload]:
     try:
         for folder, submission in _load(metadata).items():
             time = spelt_time(submission.get(":created_at", ""))
+            group = folder if len(submission[":submitters"]) > 1 else ""
             for member in submission[":submitters"]:
                 ids = {"sid": member.get(":sid", ""), "email": member.get(":email", "")}
                 who = person(member.get(":name", ""), ids)
-                uploads.append(Upload(repr(who), who, folders[folder], time))
+                uploads.append(Upload(repr(who), who, folders[folder], time, group=group))
     except (yaml.YAMLError, AttributeError, KeyError, TypeError):
         raise UserError(
             f"{METADATA} is damaged, or over {MAX_MB} MB; export the submissions again."

@@ -21,6 +21,8 @@ class Upload:
     reply_prefix: str = ""
     problems: list[str] = field(default_factory=list)
     downloaded: float = 0
+    group: str = ""
+    draft: bool = False
 
 
 def peek(entry: Entry, max_bytes: int) -> bytes:

@@ -1,0 +1,1 @@
+"""Works out every total: exceptions, groups, lateness, voided questions and the term."""
