@@ -4,7 +4,6 @@ import argparse
 import sys
 import tempfile
 from contextlib import chdir, redirect_stdout
-from functools import partial
 from io import StringIO
 from pathlib import Path
 
@@ -20,13 +19,14 @@ def main() -> None:
     parser.add_argument("--sizes", type=int, nargs="+", default=(200, 800))
     sizes = parser.parse_args().sizes
     sys.path.insert(0, str(HERE.parent / "tests"))
-    from totals import quick, simulated
+    from lms.quick import quick_grading
+    from totals import simulated
 
     compile_bytecode()
     for size in sizes:
         with tempfile.TemporaryDirectory() as folder, chdir(folder):
-            with start_engine() as engine, redirect_stdout(StringIO()):
-                simulated.run(term := simulated.simulate(size), partial(quick.grade_quickly, engine))
+            with start_engine() as engine, quick_grading(engine) as grade, redirect_stdout(StringIO()):
+                simulated.run(term := simulated.simulate(size), grade)
             for words in COMMANDS:
                 timing = timed(Path(folder), "polygrade", *words)
                 print(

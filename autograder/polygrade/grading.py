@@ -147,6 +147,13 @@ def _results(
             yield from engine.map(grader.grade, submissions, jobs)
 
 
+def as_graded(course: Course, plan: Plan, student: str) -> Submission:
+    """A student's submission as grading gives it to the engine: with their release, if that is an earlier one."""
+    submission, corrections = submission_of(course, plan.assignment, student), Corrections(course, plan)
+    found = corrections.of(submission) if corrections.exist else None
+    return replace(submission, release=corrections.releases[found.number]) if found else submission
+
+
 def prepare(course: Course, assignment: str, materials: Materials, engine: Engine, *, isolated: bool) -> Plan:
     """The plan, completed by a run of the solution under the same conditions as the students'."""
     return engine.complete(

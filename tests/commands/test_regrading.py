@@ -48,7 +48,7 @@ def test_the_fingerprint_follows_what_scores_depend_on(tmp_path):
         return read_materials(Course.open(tmp_path), "ps5-bias-variance").fingerprint
 
     seen = [kit.our_course(tmp_path, "ps5-bias-variance") and fingerprint()]
-    (tmp_path / "reference").mkdir()
+    (tmp_path / "reference").mkdir(exist_ok=True)
     for name, addition in {
         "data/xy_data.npy": " ",
         "reference/ps5.py": "# mine",
@@ -115,7 +115,9 @@ def test_notebooks_can_be_added_and_removed_after_grading(course, capsys):
         filled(released(course, name="more"), {"triple": "triple = lambda x: 3"}),
         name="other name",
     )
-    assert "bo [needs a look]: more.ipynb was not handed in" in regrade(course, capsys)
+    assert "earlier release loses nothing on what is new or corrected: triple-test (1 of 2)" in regrade(
+        course, capsys
+    )
     assert [stored_grades(course)[student, "more", "triple-test"][0] for student in ("ada", "bo")] == [5, 0]
     (course / "source" / "hw" / "more.ipynb").unlink()
     regrade(course, capsys)

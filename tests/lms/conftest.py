@@ -1,5 +1,6 @@
 import pytest
 
+from lms.quick import quick_grading
 from lms.samples import ASSIGNMENT, SOLUTION, configure, notebook, write
 
 
@@ -11,3 +12,9 @@ def sums(tmp_path, monkeypatch):
         write(f"source/{assignment}/sums.ipynb", notebook(SOLUTION))
     configure()
     return tmp_path
+
+
+@pytest.fixture(scope="session")
+def grade(engine):
+    with quick_grading(engine) as grade:
+        yield grade

@@ -41,21 +41,21 @@ PENALTY = "Deadlines.percent_per_day = 10"
 
 
 @pytest.fixture(scope="module")
-def graded_courses(tmp_path_factory):
+def graded_courses(tmp_path_factory, grade):
     """Grades each LMS's class once. No time zone is set at that point."""
     folders = {}
 
-    def grade(lms):
+    def folder(lms):
         if lms not in folders:
             folders[lms] = tmp_path_factory.mktemp("graded")
             with pytest.MonkeyPatch.context() as patch:
                 patch.chdir(folders[lms])
                 write(f"source/{ASSIGNMENT}/sums.ipynb", notebook(SOLUTION))
                 collect(DOWNLOADS[lms], gradebook(lms) if lms in GRADEBOOKS else None)
-                polygrade("grade", "--jobs", "1")
+                grade()
         return folders[lms]
 
-    return grade
+    return folder
 
 
 @pytest.fixture
@@ -113,12 +113,12 @@ def test_a_sheet_saved_as_unicode_text_goes_back_as_the_lms_wants_it(graded, lms
     assert filled(saved).decode().replace("\r", "") == grade_file(lms, "25", "10")
 
 
-def test_canvas_gets_feedback_of_the_kind_that_the_student_handed_in(sums):
+def test_canvas_gets_feedback_of_the_kind_that_the_student_handed_in(sums, grade):
     write(f"source/{ASSIGNMENT}/graph_links.ipynb", notebook(SOLUTION).replace("b == 2", f"b == 2{HIDDEN}"))
     Path(f"source/{ASSIGNMENT}/sums.ipynb").unlink()
     work = {"a_1_10_notes.pdf": "", "a_1_11_w.ipynb": PARTLY, "b_2_12_w.zip": zipped({"w.ipynb": RIGHT})}
     collect(work | {"c_3_13_w.pdf": "%PDF"})
-    polygrade("grade", "--jobs", "1")
+    grade()
     polygrade("feedback", "--zip")
     with zipfile.ZipFile(f"exports/{ASSIGNMENT}-feedback.zip") as archive:
         assert archive.namelist() == ["a_1_11_feedback.ipynb", "b_2_12_feedback.zip"]
@@ -156,7 +156,7 @@ def test_the_plain_export_has_no_number_for_work_that_was_not_graded(graded):
     assert rows["nhaddad"] == ["missing", "", "", "", "", ""]
 
 
-def test_manual_marks_refused_work_and_names_like_formulas(sums, capsys):
+def test_manual_marks_refused_work_and_names_like_formulas(sums, grade, capsys):
     write(f"source/{ASSIGNMENT}/sums.ipynb", notebook(SOLUTION, "Because."))
     configure(ZONE, DUE, PENALTY)
     roster = gradebook("Blackboard").replace('"Quill"', '"=1+1"')
@@ -165,7 +165,7 @@ def test_manual_marks_refused_work_and_names_like_formulas(sums, capsys):
         "P_wli_attempt_2031-03-01-09-00-00_../sums.ipynb": RIGHT,
     }
     collect(files, roster)
-    polygrade("grade", "--jobs", "1")
+    grade()
     ada, wei = exported()["aquill"], exported()["wli"]
     assert (ada["last_name"], ada["automatic"], ada["total"]) == ("'=1+1", "10", "")
     assert ada["awaiting_marking"] == "essay"
@@ -222,14 +222,14 @@ def test_nbgraders_due_date_and_extension_are_the_fallback(graded):
     assert exported()["j_nunez"]["days_late"] == "0"
 
 
-def test_nbgraders_late_plugin_gets_the_time_in_a_zone_set_after_grading(graded):
+def test_nbgraders_late_plugin_gets_the_time_in_a_zone_set_after_grading(graded, grade):
     graded("Blackboard")
     with open_gradebook(Course.open()) as book:
         book.update_or_create_assignment(ASSIGNMENT, duedate="2031-03-05 15:00:00 UTC")
     configure(ZONE, "LateSubmissionPlugin.penalty_method = 'zero'")
     assert [exported()[student]["total"] for student in ("aquill", "j_nunez")] == ["10", "0"]
     collect(DOWNLOADS["Blackboard"])
-    polygrade("grade", "--jobs", "1")
+    grade()
     assert [exported()[student]["total"] for student in ("aquill", "j_nunez")] == ["10", "0"]
 
 

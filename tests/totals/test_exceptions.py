@@ -132,6 +132,7 @@ def test_forms_of_a_list_of_groups(groups, text):
         ("student,group\nwli,A\nwli,B\n", "line 3: wli is already in another group"),
         ("student,group\nwlee,A\n", "'wlee' is nobody"),
         ("login,sid,group\nwli,0042,A\n", "may be aquill or wli"),
+        ("student,group\nwli,A\naquill,\nnhaddad,B\nj_nunez,\n", "no two students in one group"),
         ("student,section\nwli,A\n", "the columns student and group"),
     ],
 )

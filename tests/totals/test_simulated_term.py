@@ -1,7 +1,7 @@
 """Five assignments and 200 simulated students, against an independent calculation.
 
 Collecting, the gradebook, marking and the export are real. The notebooks have three cells, and the engine runs each
-different one only once (see quick.py).
+different one only once (see lms/quick.py).
 """
 
 import itertools

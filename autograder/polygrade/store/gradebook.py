@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from alembic.script import ScriptDirectory
 from nbgrader import api, dbutil
 from sqlalchemy import JSON, Column, Integer, MetaData, String, Table, create_engine, event, inspect, select
-from sqlalchemy.engine import URL, Connection, Engine, Row
+from sqlalchemy.engine import URL, Connection, Engine, Row, make_url
 from sqlalchemy.exc import DatabaseError
 
 from polygrade.course.folder import Course
@@ -69,6 +70,12 @@ def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
     """The same database through nbgrader's own API."""
     with connect(course), api.Gradebook(course.layout.db_url, course.layout.course_id) as gradebook:
         yield gradebook
+
+
+def has_gradebook(course: Course) -> bool:
+    """For commands that change nothing, since `connect` would create one."""
+    url = make_url(_url(course))
+    return url.get_backend_name() != "sqlite" or Path(url.database or "").exists()
 
 
 def enrolled(database: Engine) -> set[str]:

@@ -13,7 +13,7 @@ from polygrade.course.folder import Course
 from polygrade.course.materials import read_materials
 from polygrade.errors import UserError
 from polygrade.records import Mark, Note, Outcome, Relief, Standing, Status, worst_status
-from polygrade.store.gradebook import connect
+from polygrade.store.gradebook import RESULTS, connect, read_record
 from polygrade.store.history import Action, Event, read_events
 from polygrade.store.progress import current_records, graded_against, is_graded, withdrawn
 
@@ -115,8 +115,22 @@ def load_standings(
                 submission=record.get("submission", ""),
             )
         )
-    decisions = {event.student: event for event in read_events(connection, assignment, question="")}
+    decisions = _decisions(connection, assignment)
     return [_decided(standing, decisions.get(standing.student)) for standing in standings]
+
+
+def decided_students(connection: Connection, assignment: str, holders: dict[str, str]) -> set[str]:
+    """Those whose standings are `decided`, without the cost of loading everyone's."""
+    decided = set()
+    for student, event in _decisions(connection, assignment).items():
+        record = read_record(connection, RESULTS, assignment, holders.get(student, student)) or {}
+        if _decided(Standing(student, Status.GRADED, submission=record.get("submission", "")), event).decided:
+            decided.add(student)
+    return decided
+
+
+def _decisions(connection: Connection, assignment: str) -> dict[str, Event]:
+    return {event.student: event for event in read_events(connection, assignment, question="")}
 
 
 def _mark(score: list[Any], grade: Row, max_score: float, written: bool, unproven: set[str]) -> Mark:

@@ -37,7 +37,7 @@ _COLUMNS = "extension, excused, submitted, days late or slip days"
 _YES, _NO = ("yes", "y", "true", "1", "x", "ex", "excused"), ("no", "n", "false", "0")
 _NOTHING = ("-", "–", "—", "n/a", "none")
 _DURATION = re.compile(
-    r"\+?(\d+(?:[.,]\d+)?) ?(?:(?P<days>d|days?)|(?P<hours>h|hrs?|hours?)|(?P<weeks>weeks?))?"
+    r"\+?(\d+(?:[.,]\d+)?(?:e[+-]\d\d)?) ?(?:(?P<days>d|days?)|(?P<hours>h|hrs?|hours?)|(?P<weeks>weeks?))?"
 )
 
 

@@ -74,6 +74,8 @@ def _from_sheet(course: Course, name: str, assignment: str, names: Names) -> dic
             for student in students:
                 if group_of.setdefault(student, group) != group:
                     raise UserError(f"{student} is already in another group for {assignment}.")
+    if len(set(group_of.values())) == len(group_of) > 1:  # as when a group's name is in merged cells
+        raise UserError(f"{name} has no two students in one group. Write the group in each member's row.")
     return group_of
 
 

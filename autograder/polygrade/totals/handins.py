@@ -39,6 +39,7 @@ class Handins:
         self._course, self._assignment, self._database = course, assignment, database
         self._names, self._policy, self._shelf = names, policy, Shelf(course, assignment)
         self.ledger = read_ledger(course, assignment)
+        self._delays: dict[Work, Delay] = {}
         settings, self._zone = course.section(Deadlines), time_zone(course)
         self._goes_by_deadline = settings.attempt != "latest" or settings.cutoff != {}
 
@@ -73,8 +74,12 @@ class Handins:
     def delay(self, student: str) -> Delay:
         """Of a student who has `work`."""
         work = self.work[student]
-        arrival = earliest([self._arrival(one) for one in work.copies])
-        return delay(self._policy(), self.members(student), arrival, is_latest=self.is_latest(work.holder))
+        if work not in self._delays:
+            arrival, members = earliest([self._arrival(one) for one in work.copies]), self.members(student)
+            self._delays[work] = delay(
+                self._policy(), members, arrival, is_latest=self.is_latest(work.holder)
+            )
+        return self._delays[work]
 
     def is_latest(self, student: str) -> bool:
         history = self.ledger.get(student)

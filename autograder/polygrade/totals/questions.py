@@ -44,7 +44,8 @@ def with_reliefs(standing: Standing, reliefs: dict[str, Relief | None]) -> Stand
     if left_out := [mark.key for mark in marks if mark.follows_the_rest and mark.max_score]:
         share, _ = best_share(parts, left_out, len(left_out))
         marks = [
-            replace(one, at_least=max(one.at_least, share * one.max_score)) if one.follows_the_rest else one for one in marks
+            replace(one, at_least=max(one.at_least, share * one.max_score)) if one.follows_the_rest else one
+            for one in marks
         ]
     return replace(standing, marks=marks)
 

@@ -14,9 +14,9 @@ from polygrade.course.settings import Deadlines
 from polygrade.errors import UserError
 from polygrade.lms.collecting import place_attempts
 from polygrade.records import LATENESS, Lateness, Note, Relief, Standing, Status, worst_status
-from polygrade.store.gradebook import connect
+from polygrade.store.gradebook import connect, has_gradebook
 from polygrade.store.progress import current_records
-from polygrade.store.standings import load_standings, require_current, staleness
+from polygrade.store.standings import decided_students, load_standings, require_current, staleness
 from polygrade.totals.exceptions import ExceptionSheet, read_exceptions
 from polygrade.totals.handins import Handins
 from polygrade.totals.policy import DAY, Policy, read_policy
@@ -47,6 +47,14 @@ def place_counted_attempts(
     with open_totals(course) as totals:
         wanted = totals.handins(assignment).attempts
     return place_attempts(course, assignment, wanted, just_collected)
+
+
+def work_holders(course: Course, assignment: str) -> dict[str, str]:
+    """For each student who has work, whose folder in submitted/ holds it: their own, or a partner's."""
+    if not has_gradebook(course):
+        return {student: student for student in course.submitters(assignment)}
+    with open_totals(course) as totals:
+        return {student: work.holder for student, work in totals.handins(assignment).work.items()}
 
 
 @contextmanager
@@ -94,7 +102,8 @@ class Totals:
         balances = {student: SlipDays(left=own.get(student, usual)) for student in self._names.students}
         for assignment in order[: order.index(until) + 1] if until else order:
             handins = self.handins(assignment)
-            decided = {one.student for one in self.stored(assignment) if one.decided}
+            with self._database.begin() as connection:
+                decided = decided_students(connection, assignment, handins.holders)
             charged = handins.work.keys() - decided - self.excused(assignment)
             balances = {
                 student: spend_slip_days(
