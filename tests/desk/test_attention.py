@@ -90,7 +90,7 @@ def test_the_list_is_emptied_and_the_totals_agree_everywhere(desk, root):
     kit.polygrade(root, "export", "hw", "--lms")
     with open(root / "exports/hw-canvas.csv") as file:
         filled = {row["Student"]: row["hw (7)"] for row in csv.DictReader(file)}
-    assert [filled[name] for name in ("ivy", "kim", "lee", "max")] == ["6", "0", "EX", ""]
+    assert [filled.get(name) for name in ("ivy", "kim", "lee", "max")] == ["6", "0", "EX", None]
     kit.nbgrader(root, "export")
     with open(root / "grades.csv") as file:
         assert {
