@@ -4,27 +4,25 @@ from collections import Counter, defaultdict
 from collections.abc import Set
 from functools import partial
 from itertools import chain
-from math import log
 
 import numpy as np
 
 from polygrade.similarity.clues import clues
-from polygrade.similarity.rarity import Bundles, Keys, Matrix, Vector, bundled, evidence
+from polygrade.similarity.rarity import Bundles, Keys, Vector, bundled, evidence
 from polygrade.similarity.records import Collection, Kind, Match, Origin, Pair, Piece
+from polygrade.similarity.threshold import standing_out
 from polygrade.similarity.workers import Map
 
-BY_CHANCE = 1 / 200  # the share of honest students that the threshold aims to list
 PARTNERS = 5  # the most that are listed for a student's own sake, since 30 with one text make 435 pairs
 MOST_TRACE_HOLDERS = 6  # a trace that more have may be from a file that the staff handed round
-_NEIGHBOURS = 8  # a student's nearest few may be copies; the next shows how near honest work comes
-_USUAL_STEP, _USUAL_STEP_COUNTS_AS = 1.5, 10  # students: a small class says little about its own
-_HIGHEST_LEVEL = 3  # times the log of how rare a neighbour is; honest classes have shown up to 1.1
-_LONGEST_STEP = 3.5
 _TELLING = 1.0  # the evidence from which a question is shown
 
 
 class Comparison:
-    """Compares each work of the class with every other work."""
+    """Compares each work of the class with every other work.
+
+    `strengths` has a row for each work of the class and a column for each work. A pair is worth a look from 1 up.
+    """
 
     def __init__(self, collection: Collection, spread: Map = map) -> None:
         self.works, self._spread = collection.works, spread
@@ -46,9 +44,8 @@ class Comparison:
         for holders in self._trace_holders.values():
             if 1 < len(holders) <= min(MOST_TRACE_HOLDERS, 2 + len(self.works) // 10):
                 self._traced[np.ix_(holders, holders)] = True
-        teams = np.unique(
-            [str(work.group or number) for number, work in enumerate(self.works)], return_inverse=True
-        )[1]
+        labels = [str(work.group or number) for number, work in enumerate(self.works)]
+        _, teams = np.unique(labels, return_inverse=True)
         self._is_pair = teams[: self._rows, None] != teams
         votes = 1 / np.bincount(teams)[teams]
         self._weigh(votes)
@@ -69,13 +66,10 @@ class Comparison:
             telling |= np.maximum(*both) >= _TELLING
         # Whoever disguises one answer disguises all, so the whole pair is judged in one way or the other.
         total = np.logaddexp(*totals)
-        strengths = _standing_out(np.where(self._is_pair, total, total.min()))
-        strengths = np.where(telling, strengths, np.minimum(strengths, 0))
-        self.strengths = np.where(
-            self._is_pair,
-            np.where(self._traced[: self._rows], np.maximum(strengths, 0.5) + 0.5, strengths),
-            0,
-        )
+        strengths = standing_out(np.where(self._is_pair, total, total.min()))
+        strengths = np.where(telling, strengths, np.minimum(strengths, 0))  # there must be something to show
+        strengths = np.where(self._traced[: self._rows], np.maximum(strengths + 0.5, 1), strengths)
+        self.strengths = np.where(self._is_pair, strengths, 0)
 
     def pairs(self) -> list[Pair]:
         """Those worth a look, the strongest first."""
@@ -93,7 +87,7 @@ class Comparison:
         for question, odds in sorted(self._evidence.items(), key=lambda item: -item[1][one, other]):
             if odds[one, other] >= _TELLING:
                 ours, theirs = (
-                    set().union(*_keys(w.answers[question], self._given).values()) for w in (first, second)
+                    _of_any_kind(_keys(one.answers[question], self._given)) for one in (first, second)
                 )
                 rivals = int((np.delete(odds[one], [one, other]) >= odds[one, other]).sum())
                 matches.append(
@@ -109,8 +103,12 @@ def _read_question(
     """Its bundles, and how many answers have each clue that is shared."""
     found = {pieces: _keys(pieces, given) for pieces in set(texts)}
     answers = [found[pieces] for pieces in texts]
-    holders = Counter(chain.from_iterable(keys for answer in answers for keys in answer.values()))
+    holders = Counter(chain.from_iterable(map(_of_any_kind, answers)))
     return bundled(answers, solutions), {key: count for key, count in holders.items() if count > 1}
+
+
+def _of_any_kind(keys: Keys) -> set[int]:
+    return set().union(*keys.values())
 
 
 def _keys(pieces: tuple[Piece, ...], given: Set[int]) -> Keys:
@@ -120,25 +118,3 @@ def _keys(pieces: tuple[Piece, ...], given: Set[int]) -> Keys:
             if key not in given:
                 keys[kind].add(key)
     return keys
-
-
-def _standing_out(total: Matrix) -> Matrix:
-    """Each pair's lead over the two works' other neighbours, as a multiple of the lead that chance seldom gives.
-
-    Students with the same habits are a little alike in every answer, so each is held to their own neighbours. Among
-    honest neighbours, each further `step` of evidence is e times as rare. Medians keep copies from setting either.
-    """
-    rows, count = total.shape
-    rank = min(_NEIGHBOURS, (count + 1) // 2)
-    nearest = -np.sort(-total, axis=1)
-    levels = nearest[:, rank - 1]
-    # If even a median is beyond what honest work gives, most of the class has one text.
-    usual = min(float(np.median(levels)), _HIGHEST_LEVEL * log(count / rank))
-    seen = min(float(np.median(nearest[:, (rank - 1) // 2] - levels)) / log(2), _LONGEST_STEP)
-    step = max(1.0, (rows * seen + _USUAL_STEP_COUNTS_AS * _USUAL_STEP) / (rows + _USUAL_STEP_COUNTS_AS))
-    needed = step * log(rank / BY_CHANCE)
-    theirs = np.r_[levels, -np.sort(-total[:, rows:], axis=0)[min(rank, rows) - 1]]
-    # The members of a ring are each other's neighbours, and must not excuse one another.
-    theirs = np.clip(theirs, usual - needed, usual)
-    lead = total - (theirs[:rows, None] + theirs) / 2
-    return lead / np.float32(needed)

@@ -1,0 +1,33 @@
+"""Says how much evidence it takes to stand out from a class, by looking at that class."""
+
+from math import log
+
+import numpy as np
+
+from polygrade.similarity.rarity import Matrix
+
+BY_CHANCE = 1 / 200  # the share of honest students that the threshold aims to list
+_NEIGHBOURS = 8  # a student's nearest few may be copies; this one shows how near honest work comes
+_USUAL_STEP, _USUAL_STEP_COUNTS_AS = 1.5, 10  # students: a small class says little about its own step
+# Beyond these, it is taken that most of the class has one text. The level is in units of a neighbour's own rarity.
+_LONGEST_STEP, _HIGHEST_LEVEL = 3.5, 3
+
+
+def standing_out(total: Matrix) -> Matrix:
+    """Each pair's lead over the two works' other neighbours, as a multiple of the lead that chance seldom gives.
+
+    `total` is the evidence, with a row for each work of the class, and a column for each work, the class first.
+    Among honest neighbours, each further `step` of it is e times as rare. Medians keep copies from setting that.
+    """
+    rows, count = total.shape
+    rank = min(_NEIGHBOURS, (count + 1) // 2)
+    nearest = -np.sort(-total, axis=1)
+    levels = nearest[:, rank - 1]
+    usual = min(float(np.median(levels)), _HIGHEST_LEVEL * log(count / rank))
+    seen = min(float(np.median(nearest[:, (rank - 1) // 2] - levels)) / log(2), _LONGEST_STEP)
+    step = max(1.0, (rows * seen + _USUAL_STEP_COUNTS_AS * _USUAL_STEP) / (rows + _USUAL_STEP_COUNTS_AS))
+    needed = step * log(rank / BY_CHANCE)
+    levels = np.r_[levels, -np.sort(-total[:, rows:], axis=0)[min(rank, rows) - 1]]
+    # Work that is like no other needs less. None needs more, or the members of a ring would excuse one another.
+    levels = np.clip(levels, usual - needed, usual)
+    return (total - (levels[:rows, None] + levels) / 2) / np.float32(needed)
