@@ -29,6 +29,7 @@ from scipy import sparse
 
 from polygrade.course.folder import Course
 from polygrade.similarity.gathering import gather
+from polygrade.similarity.pairs import Comparison
 from polygrade.similarity.records import Collection, Origin
 
 EARLIER, SOLUTIONS = "earlier-year", "the solutions"
@@ -154,11 +155,13 @@ def measure(root: Path, noises: list[int], totals: Counter) -> None:
     with chdir(root):
         collection = gather(Course.open(), truth.assignment, [Path(EARLIER)])
     names, results = [short(work.name) for work in collection.works], []
+    bar = ceil(0.9 * len(truth.copies))
+    if len(found) < bar:
+        more = false_pairs(Comparison(collection).strengths, names, truth, bar)
+        print(f"  polygrade, read on below its threshold: {more} false pairs at 90%")
     for noise in noises:
         for score, scores in run_copydetect(collection, noise).items():
-            counts = [
-                false_pairs(scores, names, truth, n) for n in (len(found), ceil(0.9 * len(truth.copies)))
-            ]
+            counts = [false_pairs(scores, names, truth, n) for n in (len(found), bar)]
             results.append((*counts, f"noise threshold {noise}, by {score}"))
     same, _, setting = min(results)
     at_90 = min(result[1] for result in results)
@@ -174,7 +177,7 @@ def main() -> None:
         "--noise",
         type=int,
         nargs="*",
-        default=[15, 25, 40],
+        default=[25],
         help="copydetect's thresholds to try; none leaves it out",
     )
     parser.add_argument(

@@ -195,6 +195,18 @@ def test_a_class_of_one_or_two(room, answers, pairs):
     assert len(room.pairs()) == pairs
 
 
+def test_a_group_is_no_pair_but_an_outsider_with_its_work_is(room):
+    for student, answers in {"ada": ODD, "bob": ODD, "cy": DISGUISED}.items():
+        notebook = room.notebook(answers)
+        notebook["cells"].append(kit.cell("") | {"id": "5ca1ab1e"})
+        kit.submit(room.root, student, notebook)
+    room.put({"groups.csv": "student,group\nada,A\nbob,A\ncy,A\n"})
+    kit.configure(room.root, "c.Term.groups = 'groups.csv'")
+    assert room.pairs() == set()
+    room.submit("di", ODD)
+    assert room.pairs() == {("ada (with bob, cy)", "di"), ("cy (with ada, bob)", "di")}
+
+
 def test_damaged_and_renamed_submissions_are_compared_or_named(room, monkeypatch):
     stripped = room.notebook(ODD)
     for cell in stripped["cells"]:

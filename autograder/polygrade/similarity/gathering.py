@@ -8,6 +8,7 @@ from pathlib import Path
 from polygrade.course.folder import Course
 from polygrade.course.materials import make_plan, read_materials
 from polygrade.errors import UserError
+from polygrade.lms.ledger import read_ledger
 from polygrade.repair.locate import locate
 from polygrade.repair.submission import read_submission
 from polygrade.similarity.earlier import earlier_files, read_earlier
@@ -15,6 +16,8 @@ from polygrade.similarity.records import Collection, Origin, Work
 from polygrade.similarity.workers import Map
 from polygrade.similarity.works import Reader
 from polygrade.store.releases import read_releases
+from polygrade.totals.groups import Groups, read_groups
+from polygrade.totals.sheets import Names
 
 
 def gather(course: Course, assignment: str, against: Sequence[Path], spread: Map = map) -> Collection:
@@ -33,7 +36,7 @@ def gather(course: Course, assignment: str, against: Sequence[Path], spread: Map
     works, unread = _joined(spread(partial(_read_student, reader), folders))
     if not works:
         raise UserError(f"no submission holds a readable notebook of {assignment}. For one, {unread[0]}")
-    works = _by_group(works, _groups(course, assignment))
+    works = _by_group(works, read_groups(course, assignment, read_ledger(course, assignment), Names(course)))
     earlier: dict[object, Work] = {}
     for source in against:
         found, faults = _joined(
@@ -48,11 +51,7 @@ def gather(course: Course, assignment: str, against: Sequence[Path], spread: Map
     return Collection([*works, *earlier.values(), reader.solutions()], reader.given, unread)
 
 
-def _groups(course: Course, assignment: str) -> dict[str, tuple[str, ...]]:
-    return {}
-
-
-def _by_group(works: list[Work], groups: dict[str, tuple[str, ...]]) -> list[Work]:
+def _by_group(works: list[Work], groups: Groups) -> list[Work]:
     """With each group's work once, however many of its members handed it in."""
     kept: dict[object, Work] = {}
     for work in works:
