@@ -1,0 +1,60 @@
+# %% right: a query
+def clean(weeks, min_days):
+    return weeks.query("days >= @min_days")[["date", "year", "co2"]].reset_index(drop=True)
+
+
+# %% right: drops the others from a copy
+def clean(weeks, min_days):
+    kept = weeks.drop(weeks.index[weeks.days < min_days]).filter(["date", "year", "co2"])
+    kept.index = range(len(kept))
+    return kept
+
+
+# %% right: row by row
+def clean(weeks, min_days):
+    rows = [(row.date, row.year, row.co2) for row in weeks.itertuples() if row.days >= min_days]
+    return pd.DataFrame(rows, columns=["date", "year", "co2"])
+
+
+# %% wrong: more than, not at least
+# hint: too few rows
+def clean(weeks, min_days):
+    return weeks.loc[weeks.days > min_days, ["date", "year", "co2"]].reset_index(drop=True)
+
+
+# %% wrong: keeps the old index
+# hint: index
+def clean(weeks, min_days):
+    return weeks.loc[weeks.days >= min_days, ["date", "year", "co2"]]
+
+
+# %% wrong: the old index becomes a column
+# hint: should not be there
+def clean(weeks, min_days):
+    return weeks.loc[weeks.days >= min_days, ["date", "year", "co2"]].reset_index()
+
+
+# %% wrong: a fixed limit
+# hint: too many rows
+def clean(weeks, min_days):
+    return weeks.loc[weeks.days >= 4, ["date", "year", "co2"]].reset_index(drop=True)
+
+
+# %% wrong: sorts by date
+def clean(weeks, min_days):
+    return weeks.loc[weeks.days >= min_days, ["date", "year", "co2"]].sort_values("date", ignore_index=True)
+
+
+# %% wrong: drops equal measurements
+# hint: equal values
+def clean(weeks, min_days):
+    return weeks.loc[weeks.days >= min_days, ["date", "year", "co2"]].drop_duplicates(
+        "co2", ignore_index=True
+    )
+
+
+# %% wrong: works in place
+# hint: in place
+def clean(weeks, min_days):
+    weeks.drop(weeks.index[weeks.days < min_days], inplace=True)
+    return weeks[["date", "year", "co2"]].reset_index(drop=True)

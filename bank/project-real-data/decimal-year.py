@@ -1,0 +1,50 @@
+# %% right: np.where for the length
+def decimal_year(dates):
+    return dates.dt.year + (dates.dt.day_of_year - 1) / np.where(dates.dt.is_leap_year, 366, 365)
+
+
+# %% right: differences of dates
+def decimal_year(dates):
+    start = pd.to_datetime(dates.dt.year.astype(str))
+    end = pd.to_datetime((dates.dt.year + 1).astype(str))
+    return dates.dt.year + (dates - start) / (end - start)
+
+
+# %% right: one date at a time
+def decimal_year(dates):
+    return dates.apply(lambda day: day.year + (day.timetuple().tm_yday - 1) / (365 if day.year % 4 else 366))
+
+
+# %% wrong: always 365 days
+# hint: wrong value
+def decimal_year(dates):
+    return dates.dt.year + (dates.dt.day_of_year - 1) / 365
+
+
+# %% wrong: always 365.25 days
+# hint: wrong value
+def decimal_year(dates):
+    return dates.dt.year + (dates.dt.day_of_year - 1) / 365.25
+
+
+# %% wrong: counts the day itself
+# hint: wrong value
+def decimal_year(dates):
+    return dates.dt.year + dates.dt.day_of_year / (365 + dates.dt.is_leap_year)
+
+
+# %% wrong: months only
+def decimal_year(dates):
+    return dates.dt.year + (dates.dt.month - 1) / 12
+
+
+# %% wrong: rounds
+# hint: wrong value
+def decimal_year(dates):
+    return (dates.dt.year + (dates.dt.day_of_year - 1) / (365 + dates.dt.is_leap_year)).round(3)
+
+
+# %% wrong: returns an array
+# hint: Series
+def decimal_year(dates):
+    return (dates.dt.year + (dates.dt.day_of_year - 1) / (365 + dates.dt.is_leap_year)).to_numpy()

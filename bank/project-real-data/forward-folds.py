@@ -1,0 +1,80 @@
+# %% right: masks on a range
+def forward_folds(years, cutoffs, horizon):
+    rows = np.arange(len(years))
+    return [[rows[years < c], rows[~(years < c) & (years < c + horizon)]] for c in cutoffs]
+
+
+# %% right: loops
+def forward_folds(years, cutoffs, horizon):
+    folds = []
+    for cutoff in cutoffs:
+        train = [i for i, year in enumerate(years) if year < cutoff]
+        later = [i for i, year in enumerate(years) if 0 <= year - cutoff < horizon]
+        folds.append((np.array(train), np.array(later)))
+    return folds
+
+
+# %% right: a binary search
+def forward_folds(years, cutoffs, horizon):
+    order = np.argsort(years)
+    ends = [np.searchsorted(years[order], [c, c + horizon]) for c in cutoffs]
+    return [(np.sort(order[:start]), np.sort(order[start:end])) for start, end in ends]
+
+
+# %% wrong: trains on the cutoff too
+def forward_folds(years, cutoffs, horizon):
+    return [
+        (np.flatnonzero(years <= c), np.flatnonzero((years >= c) & (years < c + horizon))) for c in cutoffs
+    ]
+
+
+# %% wrong: includes the end
+def forward_folds(years, cutoffs, horizon):
+    return [
+        (np.flatnonzero(years < c), np.flatnonzero((years >= c) & (years <= c + horizon))) for c in cutoffs
+    ]
+
+
+# %% wrong: no horizon
+def forward_folds(years, cutoffs, horizon):
+    return [(np.flatnonzero(years < c), np.flatnonzero(years >= c)) for c in cutoffs]
+
+
+# %% wrong: trains on the future too
+def forward_folds(years, cutoffs, horizon):
+    return [
+        (
+            np.flatnonzero((years < c) | (years >= c + horizon)),
+            np.flatnonzero((years >= c) & (years < c + horizon)),
+        )
+        for c in cutoffs
+    ]
+
+
+# %% wrong: masks for positions
+# hint: integer positions
+def forward_folds(years, cutoffs, horizon):
+    return [(np.array(years < c), np.array((years >= c) & (years < c + horizon))) for c in cutoffs]
+
+
+# %% wrong: the tuples of np.where
+# hint: flat arrays
+def forward_folds(years, cutoffs, horizon):
+    return [(np.where(years < c), np.where((years >= c) & (years < c + horizon))) for c in cutoffs]
+
+
+# %% wrong: sorts the cutoffs
+def forward_folds(years, cutoffs, horizon):
+    return [
+        (np.flatnonzero(years < c), np.flatnonzero((years >= c) & (years < c + horizon)))
+        for c in sorted(cutoffs)
+    ]
+
+
+# %% wrong: whole years only
+# hint: with fractions
+def forward_folds(years, cutoffs, horizon):
+    years = years.astype(int)
+    return [
+        (np.flatnonzero(years < c), np.flatnonzero((years >= c) & (years < c + horizon))) for c in cutoffs
+    ]

@@ -1,0 +1,103 @@
+# %% right: a multinomial, and sorted rows
+def resample_blocks(blocks, rng):
+    names, which = np.unique(blocks, return_inverse=True)
+    times = rng.multinomial(len(names), np.full(len(names), 1 / len(names)))
+    return np.repeat(np.arange(len(blocks)), times[which])
+
+
+# %% right: a dictionary, and one draw at a time
+def resample_blocks(blocks, rng):
+    groups = {}
+    for row, block in enumerate(blocks):
+        groups.setdefault(block, []).append(row)
+    lists, rows = list(groups.values()), []
+    for _ in lists:
+        rows += lists[int(rng.random() * len(lists))]
+    return np.array(rows)
+
+
+# %% right: shuffles the rows afterwards
+def resample_blocks(blocks, rng):
+    names = pd.unique(blocks)
+    drawn = names[rng.integers(len(names), size=len(names))]
+    return rng.permutation(np.nonzero(drawn[:, None] == blocks)[1])
+
+
+# %% wrong: without replacement
+# hint: ever drawn twice
+def resample_blocks(blocks, rng):
+    names = np.unique(blocks)
+    return np.concatenate([np.flatnonzero(blocks == name) for name in rng.permutation(names)])
+
+
+# %% wrong: isin loses the repeats
+# hint: counting repeats
+def resample_blocks(blocks, rng):
+    names = np.unique(blocks)
+    return np.flatnonzero(np.isin(blocks, rng.choice(names, len(names))))
+
+
+# %% wrong: single rows
+# hint: drawn together
+def resample_blocks(blocks, rng):
+    return rng.integers(len(blocks), size=len(blocks))
+
+
+# %% wrong: large blocks are likelier
+# hint: equally likely
+def resample_blocks(blocks, rng):
+    names = np.unique(blocks)
+    return np.concatenate([np.flatnonzero(blocks == name) for name in rng.choice(blocks, len(names))])
+
+
+# %% wrong: one draw for each row
+# hint: as many blocks
+def resample_blocks(blocks, rng):
+    names = np.unique(blocks)
+    return np.concatenate([np.flatnonzero(blocks == name) for name in rng.choice(names, len(blocks))])
+
+
+# %% wrong: the global generator
+# hint: same seed
+def resample_blocks(blocks, rng):
+    names = np.unique(blocks)
+    return np.concatenate([np.flatnonzero(blocks == name) for name in np.random.choice(names, len(names))])
+
+
+# %% wrong: a generator of its own
+# hint: same rows
+def resample_blocks(blocks, rng):
+    names = np.unique(blocks)
+    return np.concatenate(
+        [np.flatnonzero(blocks == name) for name in np.random.default_rng(0).choice(names, len(names))]
+    )
+
+
+# %% wrong: never the last block
+# hint: equally likely
+def resample_blocks(blocks, rng):
+    names = np.unique(blocks)
+    return np.concatenate(
+        [np.flatnonzero(blocks == name) for name in names[rng.integers(0, len(names) - 1, len(names))]]
+    )
+
+
+# %% wrong: labels for positions
+# hint: integer positions
+def resample_blocks(blocks, rng):
+    names = np.unique(blocks)
+    return np.concatenate([blocks[blocks == name] for name in rng.choice(names, len(names))])
+
+
+# %% wrong: one block, over and over
+# hint: not independent
+def resample_blocks(blocks, rng):
+    names = np.unique(blocks)
+    return np.concatenate([np.flatnonzero(blocks == name) for name in [rng.choice(names)] * len(names)])
+
+
+# %% wrong: always three draws
+# hint: too many blocks, or too few
+def resample_blocks(blocks, rng):
+    names = np.unique(blocks)
+    return np.concatenate([np.flatnonzero(blocks == name) for name in rng.choice(names, 3)])
