@@ -27,13 +27,16 @@ SCORES = """
     join submitted_notebook on submitted_notebook.id = grade.notebook_id
     join submitted_assignment on submitted_assignment.id = submitted_notebook.assignment_id
 """
+PARTIAL = (
+    SCORES + "join grade_cells on grade_cells.id = cell_id where 0 < auto_score and auto_score < max_score"
+)
 
 
-def scores(*roots: Path) -> dict[tuple[str, str], float | None]:
+def scores(*roots: Path, query: str = SCORES) -> dict[tuple[str, str], float | None]:
     found = {}
     for root in roots:
         with closing(sqlite3.connect(root / "gradebook.db")) as database:
-            found |= {(student, cell): score for student, cell, score in database.execute(SCORES)}
+            found |= {(student, cell): score for student, cell, score in database.execute(query)}
     return found
 
 
@@ -49,13 +52,17 @@ def compare(name: str, options: argparse.Namespace, folder: Path) -> int:
             course, label, assignment, dict(islice(everyone.items(), start, start + size)), stock=stock
         )
 
-    def row(label: str, seconds: float, size: int, theirs: dict | None = None) -> float:
+    def row(
+        label: str, seconds: float, size: int, theirs: dict | None = None, is_stock: bool = False
+    ) -> float:
         nonlocal differing
         theirs = theirs or {}
         differ = [key for key, score in theirs.items() if expected[key] != score]
         # The manual lists this: a blank written answer goes to a marker if the student's words are elsewhere.
         written = {cell for (_, cell), score in theirs.items() if score is None}
         wrong = [key for key in differ if not (key[1] in written and expected[key] is None)]
+        # And this: under nbgrader's own executor, a test earns all of its points or none.
+        wrong = [key for key in wrong if not (is_stock and key in partial and theirs[key] == 0)]
         differing += len(wrong)
         agreement = (
             f"{len(theirs) - len(differ)} of {len(theirs)} scores agree {differ[:3] or ''}" if theirs else ""
@@ -69,13 +76,13 @@ def compare(name: str, options: argparse.Namespace, folder: Path) -> int:
 
     ours = side("ours", options.students)
     our_seconds = timed(ours, "polygrade", "grade", assignment).seconds
-    expected = scores(ours)
+    expected, partial = scores(ours), scores(ours, query=PARTIAL)
     sample, few = min(options.stock, options.students), min(options.others, options.students)
     stock = side("stock", sample, stock=True)
     stock_seconds = timed(stock, "nbgrader", "autograde", assignment).seconds
     stock_each = stock_seconds / sample
     print(f"{name:<28}{'size':>5}{'in all':>11}{'each':>11}{'speed':>8}")
-    row("nbgrader autograde", stock_seconds, sample, scores(stock))
+    row("nbgrader autograde", stock_seconds, sample, scores(stock), is_stock=True)
     row("polygrade grade", our_seconds, options.students)
     if not few:
         return differing
@@ -84,7 +91,7 @@ def compare(name: str, options: argparse.Namespace, folder: Path) -> int:
     start = time.perf_counter()
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda root: timed(root, "nbgrader", "autograde", assignment), halves))
-    row("two nbgraders at once", time.perf_counter() - start, few // 2 * 2, scores(*halves))
+    row("two nbgraders at once", time.perf_counter() - start, few // 2 * 2, scores(*halves), is_stock=True)
     if options.otter and name == "three-figures":
         seconds, theirs = grade_with_otter(options.otter, side("otter", few), assignment)
         row("otter run", seconds, few, theirs)
