@@ -2,12 +2,10 @@
 
 import os
 from collections import Counter
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from nbgrader.converters import Autograde
 from sqlalchemy.engine import Engine as Database
@@ -15,18 +13,14 @@ from tqdm import tqdm
 
 from polygrade.course.config import refuse_unhonoured
 from polygrade.course.folder import Course, matching
-from polygrade.course.master import read_master
 from polygrade.course.materials import Materials, make_plan, read_materials
 from polygrade.engine.local import Engine, cannot_isolate, require_runnable
 from polygrade.errors import UserError
-from polygrade.folders import write_files
 from polygrade.plan import Plan
 from polygrade.records import Note, Relief, Standing, Status
-from polygrade.repair.releases import Release
 from polygrade.repair.submission import Submission
 from polygrade.run.host import CORES
 from polygrade.score.results import Result
-from polygrade.store.corrections import Correction, Corrections
 from polygrade.store.gradebook import connect, enrolled
 from polygrade.store.progress import (
     current_records,
@@ -38,10 +32,10 @@ from polygrade.store.progress import (
     withdrawn,
 )
 from polygrade.store.writer import Change, Writer
+from polygrade.totals.corrections import Corrections
 from polygrade.totals.penalties import store_penalties
 from polygrade.totals.standings import Totals, place_counted_attempts
 
-Run = Callable[[Plan, Iterator[Submission]], Generator[Result, None, None]]
 _WITHDRAWN = Note(Status.MISSING, "the submission's folder has gone; its marks are kept in case it returns")
 _IN_A_GROUP = Note(Status.MISSING, "their group's work is graded in a partner's folder")
 _NOT_ENROLLED = Note(
@@ -90,9 +84,9 @@ def grade_assignment(
         gone = dict.fromkeys(matching(withdrawn(course, assignment, records), chosen), _WITHDRAWN)
         gone |= {
             student: _IN_A_GROUP
-            for student in course.submitters(assignment)
-            if work[student].holder in submitters and student not in submitters
-            if student not in records or records[student]["scores"]
+            for holder in submitters
+            for student in (*work[holder].copies, *work[holder].others)
+            if student != holder and (student not in records or records[student]["scores"])
         }
         if not submitters and not gone:
             folder = os.path.relpath(course.submitted("STUDENT" if chosen == "*" else chosen, assignment))
@@ -104,9 +98,10 @@ def grade_assignment(
             plan = prepare(course, assignment, materials, engine, isolated=isolated)
             writer = Writer(course, database, plan, isolated=isolated, fingerprint=fingerprint)
             run = partial(_results, engine, jobs, scheduler, isolated)
-            job = _Class(course, database, writer, assignment, force)
+            corrections = Corrections(course, plan)
+            corrections.run_earlier_tests(due, engine, run)
+            job = _Class(course, database, writer, assignment, corrections, force)
             job.set_aside(gone)
-            job.allow_for_corrections(plan, due, engine, run)
             with closing(run(plan, job.submissions(due))) as results:
                 changes = job.store(
                     tqdm(results, assignment, len(due), unit=" students", smoothing=0.02, disable=None)
@@ -147,13 +142,6 @@ def _results(
             yield from engine.map(grader.grade, submissions, jobs)
 
 
-def as_graded(course: Course, plan: Plan, student: str) -> Submission:
-    """A student's submission as grading gives it to the engine: with their release, if that is an earlier one."""
-    submission, corrections = submission_of(course, plan.assignment, student), Corrections(course, plan)
-    found = corrections.of(submission) if corrections.exist else None
-    return replace(submission, release=corrections.releases[found.number]) if found else submission
-
-
 def prepare(course: Course, assignment: str, materials: Materials, engine: Engine, *, isolated: bool) -> Plan:
     """The plan, completed by a run of the solution under the same conditions as the students'."""
     return engine.complete(
@@ -165,14 +153,18 @@ class _Class:
     """Reads submissions and stores their results, between the hooks that the course gave nbgrader."""
 
     def __init__(
-        self, course: Course, database: Database, writer: Writer, assignment: str, force: bool
+        self,
+        course: Course,
+        database: Database,
+        writer: Writer,
+        assignment: str,
+        corrections: Corrections,
+        force: bool,
     ) -> None:
         self._course, self._database, self._writer = course, database, writer
-        self._assignment, self._force = assignment, force
+        self._assignment, self._corrections, self._force = assignment, corrections, force
         self._converter = course.converter(Autograde)
         self._digests: dict[str, str] = {}
-        self._corrections: dict[str, Correction] = {}
-        self._releases: list[Release] = []
 
     def set_aside(self, notes: dict[str, Note]) -> None:
         """Take away the scores of students whose own folders no longer count. Their manual marks stay."""
@@ -180,27 +172,6 @@ class _Class:
             self._writer.write(Result(student, [], [note]), "")
             if self._converter.create_student:
                 self._writer.enrol(student)
-
-    def allow_for_corrections(self, plan: Plan, students: list[str], engine: Engine, run: Run) -> None:
-        """Find who worked on an earlier release, and run on their work the tests that have changed since."""
-        corrections = Corrections(self._course, plan)
-        if not corrections.exist:
-            return
-        read = partial(submission_of, self._course, self._assignment)
-        self._releases = corrections.releases
-        self._corrections = {
-            student: found for student in students if (found := corrections.of(read(student)))
-        }
-        for number in sorted({one.number for one in self._corrections.values() if one.corrected}):
-            earlier, _ = engine.complete(_with_masters(self._course, plan, corrections.kept[number].masters))
-            now, then = _points(plan), _points(earlier)
-            theirs = [student for student, one in self._corrections.items() if one.number == number]
-            with closing(run(earlier, map(read, theirs))) as results:
-                for result in tqdm(results, "Earlier release", len(theirs), disable=None, leave=False):
-                    correction = self._corrections[result.student]
-                    for score in result.scores:
-                        if (key := f"{score.notebook}/{score.cell}") in correction.corrected and score.points:
-                            correction.as_released[key] = score.points / then[key] * now[key]
 
     def submissions(self, students: list[str]) -> Iterator[Submission]:
         course, assignment = self._course, self._assignment
@@ -211,8 +182,7 @@ class _Class:
             )
             submission = submission_of(course, assignment, student)
             self._digests[student] = submission_digest(submission)
-            if correction := self._corrections.get(student):
-                submission = replace(submission, release=self._releases[correction.number])
+            submission = self._corrections.with_release(submission)
             if student not in known:
                 self._writer.write(Result(student, [], [_NOT_ENROLLED]), self._digests[student])
             else:
@@ -227,25 +197,13 @@ class _Class:
         for result in results:
             student = result.student
             changes.append(
-                self._writer.write(result, self._digests.pop(student), self._corrections.get(student))
+                self._writer.write(result, self._digests.pop(student), self._corrections.of(student))
             )
             if result.files:
                 course.after_converting(
                     self._converter, assignment, student, course.submitted(student, assignment)
                 )
         return sorted(filter(None, changes), key=lambda change: change.student)
-
-
-def _with_masters(course: Course, plan: Plan, masters: dict[str, str]) -> Plan:
-    """The plan with these master notebooks, among the assignment's present files."""
-    with TemporaryDirectory(dir=course.workspace) as parent:
-        folder = Path(parent, plan.assignment)
-        write_files(folder, plan.files | {f"{name}.ipynb": text.encode() for name, text in masters.items()})
-        return replace(plan, notebooks=[read_master(course, folder / f"{name}.ipynb") for name in masters])
-
-
-def _points(plan: Plan) -> dict[str, float]:
-    return {f"{one.name}/{cell.name}": cell.points or 0.0 for one in plan.notebooks for cell in one.cells}
 
 
 def _about_releases(standings: list[Standing]) -> Iterator[str]:

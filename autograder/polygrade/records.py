@@ -266,3 +266,12 @@ class Standing:
     @property
     def needs_attention(self) -> bool:
         return bool(self.open_notes)
+
+
+@dataclass(frozen=True)
+class Correction:
+    """What one student's work is owed, since it is on an earlier release. Questions go by their keys."""
+
+    release: int  # its position among the assignment's releases
+    lacked: list[str]  # the questions that they could not have had
+    as_released: dict[str, float] = field(default_factory=dict)  # their points on tests as those were then

@@ -174,6 +174,7 @@ def test_work_past_the_cut_off_and_missing_work_count_as_0(grade):
     assert totals() == {"aquill": "7", "j_nunez": "8", "nhaddad": "0", "wli": ""}
     assert "No work of yours was received" in notices("nhaddad")
     assert filled().decode().endswith('"nhaddad","0045","","0"\n')
+    assert "nhaddad" not in filled(write("marked.csv", gradebook("Blackboard", "", "", "", "9"))).decode()
 
 
 def test_voiding_or_crediting_a_question_lowers_nobodys_grade(grade):

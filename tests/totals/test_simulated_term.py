@@ -6,6 +6,7 @@ different one only once (see lms/quick.py).
 
 import itertools
 import random
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -23,8 +24,11 @@ def test_a_term_gives_the_totals_worked_out_by_hand(tmp_path, monkeypatch, grade
     assert simulated.differences(term, "exports/term-totals.csv") == {}
 
     # The term has what it is meant to test.
-    _, left, percents = zip(*(simulated.by_hand(term, one) for one in term.students), strict=True)
+    totals, left, percents = zip(*(simulated.by_hand(term, one) for one in term.students), strict=True)
     assert set(left) >= {0, 1, 2, 3} and 5 < percents.count(None) < 40 and len(set(percents)) > 100
+    with_days_to_spare = replace(term, slip_days=dict.fromkeys(term.students, 99))
+    unpenalised = [simulated.by_hand(with_days_to_spare, one)[0] for one in term.students]
+    assert sum(ours != theirs for ours, theirs in zip(totals, unpenalised, strict=True)) > 20
     assert len(list(Path("autograded").glob("*/ps3-c/*.ipynb"))) <= 200 - len(term.partner) // 2
 
 

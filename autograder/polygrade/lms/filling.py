@@ -105,8 +105,11 @@ def _objection(
         return "the grade is locked in Moodle"
     if history and history.latest.lms == "Moodle" and "" < history.latest.time < worksheet_time(row):
         return "the worksheet shows a later submission; collect again"
-    if standing.zero_by_policy and not standing.marks and not history and worksheet_time(row):
-        return "the worksheet shows a submission; collect again"
+    if standing.zero_by_policy and not standing.marks and not standing.decided:
+        if not history and worksheet_time(row):
+            return "the worksheet shows a submission; collect again"
+        if _parse(before):
+            return f"missing, but the LMS has {before} for them"
     if extension(row) not in (None, extended) and not standing.decided:
         return "the worksheet shows a new extension; collect again, with it as --roster"
     return standing.why_not_final

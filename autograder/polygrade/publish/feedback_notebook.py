@@ -9,6 +9,7 @@ from polygrade.publish.page import points, result_words
 from polygrade.records import Mark, Standing
 
 Cell = dict[str, Any]
+_TAG = re.compile(r"(\$[^$\n]+\$|`[^`\n]+`)|<")  # its start, unless that is in mathematics or code
 
 
 def feedback_notebook(
@@ -57,7 +58,7 @@ def _verdict(standing: Standing, key: tuple[str, str], mark: Mark | None) -> lis
     if mark and mark.hint and mark.earned < mark.max_score and not mark.relief:
         parts.append(re.sub(r"(?m)^", "    ", mark.hint))
     if comment := standing.comments.get(key, "").strip():
-        parts += ["Marker’s comment:", comment.replace("<", "&lt;")]
+        parts += ["Marker’s comment:", _TAG.sub(lambda found: found[1] or "&lt;", comment)]
     return [_text(re.sub(r"(?m)^", "> ", "\n\n".join(parts)))] if parts else []
 
 

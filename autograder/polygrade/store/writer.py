@@ -16,10 +16,9 @@ from sqlalchemy.engine import Connection, Engine
 from polygrade.course.folder import Course
 from polygrade.folders import write_files
 from polygrade.plan import Plan
-from polygrade.records import RECEIPTS, Note, Status
+from polygrade.records import RECEIPTS, Correction, Note, Status
 from polygrade.score.results import Result, Score
 from polygrade.store.cells import retired_key, sync_assignment
-from polygrade.store.corrections import Correction
 from polygrade.store.gradebook import RESULTS, RETIRED, read_record, write_record
 
 NO_RESPONSE = "No response."  # nbgrader's comment on a blank answer

@@ -56,7 +56,7 @@ class Policy:
 
     def extra_days(self, members: Sequence[str]) -> int | None:
         """The days begun by which that is after the class's deadline. None if this cannot be known."""
-        if any(self.granted_in_lms.get(student) == "" for student in members):
+        if any(self.granted_in_lms.get(one) == "" and self.of(one).extension is None for one in members):
             return None
         if self.due:
             return self._days_begun(self.due, _to_the_minute(self.due_for(members) or self.due))

@@ -49,7 +49,10 @@ def term_totals(course: Course) -> TermTotals:
     }
     if not any(one.marks for own in results.values() for one, _ in own.values()):
         raise UserError("nothing is graded yet: run `polygrade grade ASSIGNMENT`.")
-    people = {student: one for own in results.values() for student, (one, _) in own.items()}
+    everyone = [one for own in results.values() for one, _ in own.values()]
+    people = {
+        one.student: one for one in sorted(everyone, key=lambda one: one.max_score > 0)
+    }  # best, with a name
     rows = [
         _row(
             people[student],
