@@ -4,8 +4,10 @@ import shutil
 
 from bs4 import BeautifulSoup
 
-from kit import nbgrader, polygrade
+from kit import configure, nbgrader, polygrade
 from pages.ps5 import PS5, fill_in, known_mistake, right_answers
+from polygrade.course.folder import Course
+from polygrade.store.gradebook import open_gradebook
 
 
 def test_from_release_to_fetched_feedback(ps5_course, tmp_path):
@@ -28,9 +30,14 @@ def test_from_release_to_fetched_feedback(ps5_course, tmp_path):
     shutil.move(home / PS5 / f"{PS5}.ipynb", home / PS5 / "renamed.ipynb")
     nbgrader(home, "submit", PS5, *options)
     nbgrader(ps5_course, "collect", PS5, *options)
+    # A partner's page has no submission to go back to, which must not stop the others.
+    with open_gradebook(course := Course.open(ps5_course)) as gradebook:
+        gradebook.add_student("partner")
+    (ps5_course / "pairs.csv").write_text(f"student,partner\n{course.submitters(PS5)[0]},partner\n")
+    configure(ps5_course, "c.Term.groups = 'pairs.csv'")
     polygrade(ps5_course, "grade", PS5)
     polygrade(ps5_course, "feedback", PS5)
-    nbgrader(ps5_course, "release_feedback", PS5, *options)
+    assert "send these pages to: partner" in nbgrader(ps5_course, "release_feedback", PS5, *options).stderr
     nbgrader(home, "fetch_feedback", PS5, *options)
 
     (fetched,) = (home / PS5).glob("feedback/*/renamed.html")
