@@ -2,17 +2,20 @@
 
 import copy
 import json
+import traceback
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
-from polylab.compare import Place, Tolerance, compare
+from polylab.compare import Mismatch, Place, Tolerance, compare
 from polylab.values.kinds import Raised, as_lists
 from polylab.values.plain import NotPlain, decode, encode
 from polylab.values.text import SHORT, describe
 
 # What code that expects one kind of value raises when it is given another.
 WRONG_FORM = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
+_HERE = Path(__file__).parent
 
 
 class Undefined(Exception):
@@ -85,7 +88,7 @@ def settle(outcomes: list[Any], inputs: Inputs, may_raise: Collection[str]) -> A
     for outcome in outcomes:
         if isinstance(outcome, BaseException):
             names = [kind.__name__ for kind in type(outcome).__mro__ if kind.__name__ in may_raise]
-            is_ours = isinstance(outcome, Undefined | ChangedInput | NotPlain)
+            is_ours = isinstance(outcome, Undefined | ChangedInput | NotPlain) or _is_bad_call(outcome)
             if (
                 not names
                 or is_ours
@@ -105,8 +108,11 @@ def compare_results(got: Any, right: Any, inputs: Inputs, tolerance: Tolerance, 
     ):
         return compare(got, right, tolerance, Place("the result", public=public))
     for number, (step, one, due) in enumerate(zip(inputs.steps, got, right, strict=True), start=1):
-        name = f"the result of step {number}, `{step.name.removesuffix('({})')}`,"
-        compare(one, due, tolerance, Place(name, public=public))
+        name = step.name.removesuffix("({})")
+        try:
+            compare(one, due, tolerance, Place(f"the result of `{name}`", public=public))
+        except Mismatch as mismatch:
+            raise Mismatch(mismatch.hint, text=f"At step {number}: {mismatch}") from None
 
 
 def apply_to_result(function: Callable[[Any], Any], result: Any) -> Any:
@@ -115,6 +121,12 @@ def apply_to_result(function: Callable[[Any], Any], result: Any) -> Any:
         return function(result)
     except WRONG_FORM:
         return function(as_lists(result))
+
+
+def _is_bad_call(error: BaseException) -> bool:
+    """Whether the function refused the check's arguments, before any of its own code ran."""
+    frames = traceback.extract_tb(error.__traceback__)
+    return type(error) is TypeError and "argument" in str(error) and Path(frames[-1].filename).parent == _HERE
 
 
 def _take_steps(kind: Callable[..., Any], inputs: Inputs) -> Iterator[Any]:

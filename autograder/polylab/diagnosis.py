@@ -13,7 +13,7 @@ from polylab.values.plain import NotPlain
 PROBLEMS = {
     "undefined": "This is not answered yet. If you have answered it, run that cell and check the name's spelling.",
     "unanswered": "This exercise, or one that it builds on, is not answered yet.",
-    "changed": "The function changes one of its arguments in place. Work on a copy or build a new array.",
+    "changed": "The function changes one of its arguments in place. Work on a copy, and return that.",
     "unplain": "The result should consist of numbers, text, dates, collections of them, arrays or tables.",
     "raised": "The code raised an error.",
 }

@@ -6,11 +6,12 @@ import numpy as np
 from matplotlib.colors import rgb_to_hsv, to_rgb
 from matplotlib.dates import date2num
 
-from polylab.charts.bars import bars_of, require_bars, require_histogram
+from polylab.charts.bars import bars_of, require_bars, require_histogram, require_layout
 from polylab.charts.reading import as_label, is_blank, readings
 from polylab.compare import Mismatch, Tolerance, agrees, compare, spelling
 from polylab.values.kinds import as_numbers
 
+_LAYOUTS = {None: ("side by side", "stacked"), True: ("stacked",), False: ("side by side",)}
 _ANY_CASE = Tolerance(ignore_case=True)
 
 
@@ -55,6 +56,7 @@ class Drawing:
         *,
         color: str | None = None,
         horizontal: bool | None = None,
+        stacked: bool | None = None,
         **tolerance: Any,
     ) -> "Drawing":
         """Require bars with these values and labels, in order. A dictionary, series or frame brings its labels."""
@@ -66,6 +68,7 @@ class Drawing:
         if values is not None:
             either_way = is_horizontal and horizontal is None
             require_bars(self.bars, bars_of(values, labels), Tolerance(**tolerance), reversible=either_way)
+            require_layout(self.bars, *_LAYOUTS[stacked])
         return self
 
     def has_histogram(
@@ -94,7 +97,10 @@ class Drawing:
         return self._has_words("The chart", "title", containing)
 
     def has_axis_labels(self, x: str | None = None, y: str | None = None) -> "Drawing":
-        """Likewise for the label of each axis that is named, or else of both."""
+        """Likewise for the label of each axis that is named, or else of both. Horizontal bars may swap the two."""
+        bars = self.plain["bars"]
+        if bars and bars[0]["horizontal"] and not self._says(xlabel=x, ylabel=y):
+            x, y = y, x
         for name, words in {"x": x, "y": y}.items():
             if words is not None or x is y is None:
                 self._has_words(f"The {name} axis", f"{name}label", words or "")
@@ -130,6 +136,10 @@ class Drawing:
             raise Mismatch(f"The chart shows no {name}.", named=True)
         return self.plain[key]
 
+    def _says(self, **words: str | None) -> bool:
+        texts = [(spelling(self.plain[key]), spelling(one)) for key, one in words.items() if one is not None]
+        return all(text and one in text for text, one in texts)
+
     def _has_words(self, owner: str, key: str, words: str) -> "Drawing":
         name, text = key.lstrip("xy"), self.plain[key]
         if not text.strip():
@@ -146,7 +156,9 @@ class Drawing:
         if not found:
             labels = [item["label"] for item in self.series if not item["label"].startswith("_")]
             raise Mismatch(
-                f"Nothing on the plot is labelled {label!r}.", f"Its labels are {labels}.", named=True
+                f"Nothing on the plot is labelled {label!r}: pass it as `label=` where you draw.",
+                f"Its labels are {labels}.",
+                named=True,
             )
         return found
 

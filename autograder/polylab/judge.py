@@ -9,6 +9,7 @@ import hashlib
 import importlib
 import sys
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from numbers import Real
@@ -86,8 +87,8 @@ def mistaken_results(criterion: Criterion, inputs: Inputs) -> dict[str, Any]:
     for hint, mistake in criterion.mistakes.items():
         with np.errstate(all="ignore"):
             outcomes = attempt(mistake, inputs, may_change=True)
-        if inputs.steps or not isinstance(outcomes[0], BaseException):
-            results[hint] = settle(outcomes, inputs, ["Exception"])
+        with suppress(Exception):
+            results[hint] = settle(outcomes, inputs, ["Exception"] if inputs.steps else [])
     return results
 
 

@@ -149,7 +149,7 @@ def test_wrong_answers_earn_their_share_and_are_told_why(lab):
     found = scores(lab, **WRONG)
     assert {name: one.points for name, one in found.items() if one.points} == {"clean": 1, "predict": 2}
     assert found["clean"].hint.endswith("Case: a missing count. The result has too many rows.")
-    assert "step 2, `withdraw`, is an error, where none is due" in found["account"].hint
+    assert "The result of `withdraw` is an error, where none is due" in found["account"].hint
     assert found["predict"].hint.endswith("Three in four are right.")
     assert found["same"].mistake == "One too high."
     assert "not the right result" in found["mean"].hint and "3141" not in found["mean"].hint

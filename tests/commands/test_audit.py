@@ -42,7 +42,7 @@ def test_strong_tests_leave_only_listed_equivalents(tmp_path, capsys):
         "area.py",
         "# %% right: swapped\narea = lambda a, b: b * a\n# %% wrong: 4\narea = lambda a, b: 4\n",
     )
-    polygrade(tmp_path, "audit", "--seeds", "1")
+    polygrade(tmp_path, "audit", "--seeds", "1", "--answer", "area")
     output = capsys.readouterr().out
     assert "all mutants: 6 of 7 caught (86%), 1 equivalent" in output and "Dividing by 1." in output
     assert "1 right and 1 wrong answers, the right ones on 1 more seeds; none marked wrongly" in output

@@ -13,6 +13,7 @@ from polylab.compare import Mismatch, Tolerance
 TOTALS = pd.Series({"Oslo": 7.0, "Rome": 5.0, "Bern": 2.0})
 YEARS = TOTALS.set_axis([2024, 2025, 2027])
 GROUPS = pd.DataFrame({"a": TOTALS, "b": TOTALS + 1})
+LONG = GROUPS.assign(x=range(3)).reset_index(names="city").melt(["city", "x"], var_name="k", value_name="y")
 DATA = np.array([0.1, 0.3, 0.3, 0.4, 0.7, 0.7, 0.7, 1.3])
 GRID = pd.DataFrame([[1.0, 2, 3], [4, np.nan, 6]], ["r", "s"], ["a", "b", "c"])
 DAILY = pd.Series([1.0, 3, 2], pd.date_range("2026-01-01", periods=3, freq="MS"))
@@ -41,7 +42,21 @@ WAYS = {
         lambda: sns.catplot(y=TOTALS.index.repeat(TOTALS), kind="count"),
     ],
     "years": [lambda: plt.bar(YEARS.index, YEARS), lambda: YEARS.plot.bar()],
-    "groups": [side_by_side, lambda: GROUPS.plot.bar(), lambda: GROUPS.plot.bar(stacked=True)],
+    "groups": [
+        side_by_side,
+        lambda: GROUPS.plot.bar(),
+        lambda: GROUPS[["b", "a"]].plot.barh(),
+        lambda: sns.barplot(LONG, x="city", y="y", hue="k"),
+    ],
+    "stack": [lambda: GROUPS.plot.bar(stacked=True)],
+    "lines": [
+        lambda: [plt.plot(one.x, one.y, label=k) for k, one in LONG.groupby("k")],
+        lambda: sns.lineplot(LONG, x="x", y="y", hue="k"),
+    ],
+    "points": [
+        lambda: [plt.scatter(one.x, one.y, label=k) for k, one in LONG.groupby("k")],
+        lambda: sns.scatterplot(LONG, x="x", y="y", hue="k"),
+    ],
     "histogram": [
         lambda: plt.hist(DATA, 4),
         lambda: plt.xticks(plt.hist(DATA, 4, rwidth=0.8)[1]),
@@ -59,6 +74,9 @@ REQUIRED = {
     "bars": lambda drawing: drawing.has_bars(TOTALS).has_bars([7, 5, 2], ["oslo", "rome", "bern"]),
     "years": lambda drawing: drawing.has_bars(YEARS.to_dict()),
     "groups": lambda drawing: drawing.has_bars(GROUPS),
+    "stack": lambda drawing: drawing.has_bars(GROUPS, stacked=True),
+    "lines": lambda drawing: drawing.has_line("b", y=GROUPS.b),
+    "points": lambda drawing: drawing.has_points("b", y=GROUPS.b),
     "histogram": lambda drawing: drawing.has_histogram(DATA, 4).has_histogram(DATA),
     "heatmap": lambda drawing: drawing.has_heatmap(GRID, GRID.index, GRID.columns),
     "dates": lambda drawing: drawing.has_line(x=DAILY.index, y=DAILY),
@@ -86,6 +104,9 @@ def test_a_chart_is_read_however_it_was_drawn(kind):
         ("bars", lambda: plt.bar(range(3), TOTALS), "wrong labels"),
         ("bars", lambda: plt.bar(TOTALS.index, [7, 2, 5]), "Bar 'Rome' of the chart has the wrong value"),
         ("bars", lambda: TOTALS[:2].plot.bar(), "wrong number of bars"),
+        ("bars", lambda: plt.bar(TOTALS.index, TOTALS, bottom=5), "off the axis"),
+        ("stack", lambda: [plt.bar(GROUPS.index, GROUPS[k]) for k in GROUPS], "in front of one another"),
+        ("groups", lambda: GROUPS.set_axis(["b", "a"], axis=1).plot.bar(), "wrong order"),
         ("histogram", lambda: plt.hist(DATA, 2), "wrong number of b"),
         ("histogram", lambda: plt.hist(DATA + 1, 4), "places"),
         ("histogram", lambda: plt.hist(DATA, 4, density=True), "wrong value"),
@@ -121,6 +142,11 @@ def test_words_are_found_on_the_axis_or_the_figure():
         check.plot(lambda axis: TOTALS.plot.bar(ax=axis, ylabel="Units")).drawing() as one,
     ):
         one.has_bars(TOTALS).has_axis_labels(y="units").has_title()
+
+
+def test_horizontal_bars_may_have_their_labels_on_the_other_axes():
+    with check.figure(lambda: TOTALS.plot.barh(xlabel="units")).drawing() as drawing:
+        drawing.has_axis_labels(y="units").has_axis_labels(x="units")
 
 
 def test_points_may_be_drawn_at_once_or_by_group_and_each_panel_counts():

@@ -39,6 +39,20 @@ def test_a_failure_is_diagnosed(function, message):
     assert x.tolist() == [1, 2, 3]
 
 
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (lambda: None, "should raise TypeError"),
+        (lambda x: 0, "missing 1 required"),
+        (TypeError, "not returned"),
+    ],
+)
+def test_only_an_error_that_the_function_raises_counts(function, message):
+    check.call(lambda: 1 + "one").raises(TypeError)
+    with pytest.raises(check.CheckFailed, match=message):
+        check.call(function).raises(TypeError)
+
+
 def red_line(draw):
     with check.plot(draw).drawing() as drawing:
         return drawing.has_line("Error", color="red", x=[0, 1], y=[3, 4])

@@ -215,6 +215,8 @@ DIFFERENT = [
     (TOTALS.reset_index(drop=True), TOTALS, "wrong index", {"ignore_index": True}),
     (TOTALS + 1, TOTALS, "Row 'Oslo' of the result has the wrong value. It is 8, not 7", {"atol": 1}),
     ([7, 5], TOTALS, "should be a pandas Series", {"ignore_labels": True}),
+    (pd.Series([20240110, None]), pd.Series([20240101, None]), "Row 0 .* wrong value", None),
+    (TOTALS.reset_index(), TOTALS.to_frame(), "Column 'city' of the result should be the index", None),
     (TOTALS.to_frame(), TOTALS, "should be a pandas Series", None),
 ]
 SAME = [

@@ -42,12 +42,16 @@ class Auditor:
         self._plan, self._solutions = engine.complete(plan)
         require_passing(self._plan)
 
-    def try_mutants(self) -> list[Trial]:
+    def try_mutants(self, only: str | None = None) -> list[Trial]:
+        """Those of every coded answer, or of the one with this id."""
+        if only and not any(only in model_answers(master) for master in self._plan.notebooks):
+            raise UserError(f"{self._plan.assignment} has no answer cell {only!r}.")
         trials = [
             Trial(master, {cell.name: mutant.source}, mutant)
             for master in self._plan.notebooks
             for cell in master.cells
             if cell.role is Role.ANSWER and cell.cell_type == "code" and not cell.written
+            if only in (None, cell.name)
             for mutant in mutants_of(cell)
         ]
         limits = replace(

@@ -20,6 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--seeds", type=count, default=0, metavar="N", help="try the right answers on N more seeds"
     )
+    parser.add_argument("--answer", metavar="ID", help="only the answer cell with this id")
     add_jobs(parser)
 
 
@@ -31,11 +32,14 @@ def run(arguments: Namespace) -> None:
     with start_engine() as engine:
         for assignment in course.find_assignments(arguments.assignments):
             bank, equivalents = read_bank(course.root, assignment), read_equivalents(course.root, assignment)
+            if only := arguments.answer:
+                bank = [one for one in bank if one.cell == only]
+                equivalents = {key: reason for key, reason in equivalents.items() if key[0] == only}
             plan = make_plan(course, assignment, read_materials(course, assignment), isolated=isolated)
             auditor = Auditor(engine, plan, arguments.jobs)
-            print(assignment)
+            print(assignment, flush=True)
             if arguments.only != "bank":
-                faults += _report_mutants(auditor.try_mutants(), equivalents)
+                faults += _report_mutants(auditor.try_mutants(only), equivalents)
             if arguments.only != "mutants" and bank:
                 faults += _report_bank(auditor, bank, arguments.seeds)
     if faults:

@@ -17,6 +17,8 @@ from polygrade.records import Mark, Outcome
 from polygrade.store.progress import submission_of
 from polygrade.store.standings import read_with_staleness
 
+ROWS, ROWS_OF_ONE = 20, 1000  # of a table or a list, for all questions and for one
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("assignment", metavar="ASSIGNMENT")
@@ -34,7 +36,11 @@ def run(arguments: Namespace) -> None:
     with start_engine() as engine:
         plan = prepare(course, assignment, read_materials(course, assignment), engine, isolated=isolated)
         with engine.grader(plan) as grader:
-            tests, notes = explain(grader, submission_of(course, assignment, student))
+            tests, notes = explain(
+                grader,
+                submission_of(course, assignment, student),
+                ROWS_OF_ONE if arguments.question else ROWS,
+            )
     earned, worth = sum(one.score.points or 0 for one in tests), sum(one.worth for one in tests)
     if arguments.question and tests:
         names = [name for one in tests for name in (one.score.cell, one.answer) if name]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from textwrap import indent
 from typing import Any
 
@@ -18,7 +19,7 @@ from polygrade.score.notes import cell_name, run_notes
 from polygrade.score.results import Runs, Score
 from polylab.judge import Comparison, Finding
 from polylab.values.kinds import is_table
-from polylab.values.text import LONG, show
+from polylab.values.text import show
 
 _COLOURS = re.compile(r"\x1b\[[\d;]*m")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -33,8 +34,8 @@ class Explained:
     text: str  # safe to print on a terminal
 
 
-def explain(grader: Grader, submission: Submission) -> tuple[list[Explained], list[Note]]:
-    """Each test of the notebooks that were handed in, and the notes on them."""
+def explain(grader: Grader, submission: Submission, most: int) -> tuple[list[Explained], list[Note]]:
+    """Each test of the notebooks that were handed in, and the notes on them. Shows `most` rows of a table."""
     located = locate(grader.plan, submission)
     notebooks, notes, tests = list(located.notebooks.values()), list(located.notes), []
     passes = grader.decide(notebooks, located.files, verbose=True), grader.show(notebooks, located.files)
@@ -48,7 +49,7 @@ def explain(grader: Grader, submission: Submission) -> tuple[list[Explained], li
             elif cell.master and cell.master.role is Role.TEST and position in decided:
                 score = by_cell[cell.master.name]
                 comparisons = grader.comparisons[notebook.master.name].get(score.cell, [])
-                lines = _why(notebook, decided, position, score, comparisons)
+                lines = _why(notebook, decided, position, score, comparisons, most)
                 tests.append(Explained(score, cell.master.points or 0, answer, printable("\n".join(lines))))
     return tests, notes
 
@@ -59,7 +60,7 @@ def printable(text: str) -> str:
 
 
 def _why(
-    notebook: Rebuilt, runs: Runs, position: int, score: Score, comparisons: list[Comparison]
+    notebook: Rebuilt, runs: Runs, position: int, score: Score, comparisons: list[Comparison], most: int
 ) -> Iterator[str]:
     if score.outcome is Outcome.PASSED:
         return
@@ -80,16 +81,16 @@ def _why(
             if finding.mismatch:
                 label = f" ({case.label})" if case.label else ""
                 yield f"\nHidden case {number} of {len(claims)}{label} earns {finding.share:.0%}"
-                yield from _case(case, finding, claims[number - 1])
+                yield from _case(case, finding, claims[number - 1], most)
     if run.ending is Ending.FINISHED and (printed := "".join(one.get("text", "") for one in run.outputs)):
         yield from [] if comparisons else [_field("Printed", printed.strip())]
 
 
-def _case(case: Comparison, finding: Finding, claim: Mapping[str, Any]) -> Iterator[str]:
-    yield _field("Call", case.inputs.text(case.subject, LONG))
+def _case(case: Comparison, finding: Finding, claim: Mapping[str, Any], most: int) -> Iterator[str]:
+    yield _field("Call", case.inputs.text(case.subject, most))
     inputs = [*enumerate(case.inputs.args, start=1), *case.inputs.kwargs.items()]
-    yield from (_field(f"Input {name}", show(value, LONG)) for name, value in inputs if is_table(value))
-    shown = _chart if case.is_chart else lambda value: show(value, LONG)
+    yield from (_field(f"Input {name}", show(value, most)) for name, value in inputs if is_table(value))
+    shown = partial(_chart if case.is_chart else show, most=most)
     is_verdict = case.criterion and case.criterion.is_verdict
     yield _field("Expected", f"whatever {case.name} accepts" if is_verdict else shown(case.right))
     if finding.has_result:
@@ -99,16 +100,16 @@ def _case(case: Comparison, finding: Finding, claim: Mapping[str, Any]) -> Itera
     yield _field("Why", str(finding.mismatch))
 
 
-def _chart(plain: Any) -> str:
+def _chart(plain: Any, most: int) -> str:
     try:
         lines = [
-            f"{'line' if one['line'] else 'points'} {show((one['x'], one['y']), LONG)}"
+            f"{'line' if one['line'] else 'points'} {show((one['x'], one['y']), most)}"
             for one in plain["series"]
         ]
-        lines += [f"bars {show([(bar['label'], bar['value']) for bar in plain['bars']], LONG)}"] * bool(
+        lines += [f"bars {show([(bar['label'], bar['value']) for bar in plain['bars']], most)}"] * bool(
             plain["bars"]
         )
-        lines += [f"heatmap {show(plain['heatmap'], LONG)}"] * bool(plain["heatmap"])
+        lines += [f"heatmap {show(plain['heatmap'], most)}"] * bool(plain["heatmap"])
     except (TypeError, LookupError):  # a forged claim
         return show(plain)
     return "\n".join(lines) or "nothing is drawn"

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from polylab.charts.bars import require_bars
+from polylab.charts.bars import layout_of, require_bars, require_layout
 from polylab.charts.reading import readings
 from polylab.compare import Mismatch, Tolerance, agrees, compare, spelling
 from polylab.drawing import Drawing
@@ -26,6 +26,7 @@ def _compare_panels(drawing: Drawing, right: dict[str, Any], tolerance: Toleranc
     if right["bars"]:
         turned = drawing.bars[0]["horizontal"] != right["bars"][0]["horizontal"]
         require_bars(drawing.bars, right["bars"], tolerance, reversible=turned)
+        require_layout(drawing.bars, layout_of(right["bars"]))
     if heatmap := right["heatmap"]:
         labels = {
             side: None if tolerance.ignore_labels else _names(heatmap[side]) for side in ("rows", "columns")
@@ -62,6 +63,6 @@ def _require_line(drawing: Drawing, line: dict[str, Any], tolerance: Tolerance) 
 
 def _points(series: list[dict[str, Any]]) -> list[tuple[float, float]]:
     """All bare markers together, since groups may be drawn at once or one by one."""
-    bare = [one for one in series if one["points"] and not one["line"]]
+    bare = [one for one in series if one["points"] and not one["line"] and "is_part" not in one]
     pairs = [pair for one in bare for pair in zip(one["x"].tolist(), one["y"].tolist(), strict=True)]
     return [pair for pair in pairs if np.isfinite(pair).all()]

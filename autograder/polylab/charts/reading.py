@@ -24,7 +24,7 @@ _FAINTEST_ALPHA = 0.1
 
 def read_axes(axis: Axes) -> dict[str, Any]:
     checker = PlotChecker(axis)
-    scatters = [item for item in axis.collections if isinstance(item, PathCollection)]
+    bars = _read_bars(axis) or _read_steps(axis)
     legend = axis.get_legend()
     entries = None
     if legend is not None and legend.get_visible():
@@ -34,8 +34,8 @@ def read_axes(axis: Axes) -> dict[str, Any]:
         ]
     title = " ".join([axis.get_title("left"), checker.title, axis.get_title("right")]).strip()
     return {
-        "series": [*map(_read_line, axis.get_lines()), *map(_read_scatter, scatters)],
-        "bars": _read_bars(axis) or _read_steps(axis),
+        "series": _read_all_series(axis),
+        "bars": [bar | {"group": _name_of(bar["color"], entries or []) or bar["group"]} for bar in bars],
         "heatmap": _read_heatmap(axis),
         "legend": entries,
         "title": title or axis.figure.get_suptitle().strip(),
@@ -69,6 +69,30 @@ def _color(artist: Any) -> tuple[float, ...]:
         return to_rgba(artist.get_markerfacecolor() if filled else artist.get_color(), artist.get_alpha())
     colors = np.vstack([np.reshape(get(), (-1, 4)) for get in (artist.get_facecolor, artist.get_edgecolor)])
     return tuple(colors[0]) if len(colors) else (0, 0, 0, 0)
+
+
+def _name_of(color: Any, keys: list[dict[str, Any]]) -> str:
+    """The label of the one key that has this colour, or ""."""
+    labels = [key["label"] for key in keys if np.allclose(key["color"], color)]
+    return labels[0] if len(labels) == 1 else ""
+
+
+def _read_all_series(axis: Axes) -> list[dict[str, Any]]:
+    """seaborn labels a group through an empty line of its colour, and draws the points of all groups at once."""
+    lines = [*map(_read_line, axis.get_lines())]
+    keys = [one for one in lines if not len(one["x"]) and not one["label"].startswith("_")]
+    series = [one for one in lines if len(one["x"])]
+    for one in series:
+        if one["label"].startswith("_"):
+            one["label"] = _name_of(one["color"], keys) or one["label"]
+    for scatter in (item for item in axis.collections if isinstance(item, PathCollection)):
+        series.append(whole := _read_scatter(scatter))
+        colors = np.reshape(scatter.get_facecolor(), (-1, 4))[:, :3]
+        for key in keys if len(colors) == len(whole["x"]) else ():
+            own = np.isclose(colors, key["color"]).all(axis=1)
+            group = {"label": key["label"], "color": key["color"], "is_part": True}
+            series += [whole | group | {"x": whole["x"][own], "y": whole["y"][own]}] if own.any() else []
+    return series
 
 
 def _read_series(artist: Line2D | PathCollection, xy: Any, *, line: bool, points: bool) -> dict[str, Any]:
@@ -126,7 +150,8 @@ def _read_bars(axis: Axes) -> list[dict[str, Any]]:
             continue
         horizontal = container.orientation == "horizontal"
         along = axis.yaxis if horizontal else axis.xaxis
-        ticks = _named_ticks(along)
+        ticks, name = _named_ticks(along), str(container.get_label())
+        group = "" if name.startswith("_") else name
         for patch in (patch for patch in container.patches if patch.get_visible() and patch.get_alpha() != 0):
             sides = float(patch.get_width()), float(patch.get_height())
             at = float(np.ravel(patch.get_xy()[horizontal])[0]) + sides[horizontal] / 2
@@ -135,9 +160,8 @@ def _read_bars(axis: Axes) -> list[dict[str, Any]]:
                 label = as_label(num2date(round(at, 6)).replace(tzinfo=None))
             order = -at if horizontal != along.get_inverted() else at
             bar = {"label": label, "at": at, "value": sides[not horizontal], "width": sides[horizontal]}
-            bars += (
-                [(order, bar | {"horizontal": horizontal, "color": _color(patch)[:3]})] if at == at else []
-            )
+            bar |= {"base": float(np.ravel(patch.get_xy()[not horizontal])[0]), "horizontal": horizontal}
+            bars += [(order, bar | {"color": _color(patch)[:3], "group": group})] if at == at else []
     return [bar for _, bar in sorted(bars, key=lambda pair: pair[0])]
 
 
@@ -149,7 +173,7 @@ def _read_steps(axis: Axes) -> list[dict[str, Any]]:
         if len(edges) > 2 and artist.get_visible() and np.all((x0 == x1) | (y0 == y1)):
             middles = (edges[:-1] + edges[1:]) / 2
             tops = [y0[(np.minimum(x0, x1) < at) & (at < np.maximum(x0, x1))].max() for at in middles]
-            common = {"horizontal": False, "color": _color(artist)[:3]}
+            common = {"base": 0.0, "group": "", "horizontal": False, "color": _color(artist)[:3]}
             return [
                 {"label": at, "at": at, "value": top, "width": width, **common}
                 for at, top, width in zip(middles, tops, np.diff(edges), strict=True)

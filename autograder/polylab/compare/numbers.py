@@ -18,7 +18,10 @@ def compare_numbers(got: Any, expected: Any, tolerance: Tolerance, place: Place)
     numbers, right = as_numbers(got), as_numbers(expected)
     assert right is not None
     if numbers is None:
-        raise place.fails(f"should be {'a regular array of numbers' if right.ndim else 'a number'}.")
+        raise place.fails(
+            f"should be {'a regular array of numbers' if right.ndim else 'a number'}.",
+            f"It is {describe(got)}.",
+        )
     if numbers.shape != right.shape:
         raise place.fails(
             _shape_cause(numbers, right), f"Its shape is {numbers.shape}; it should be {right.shape}."

@@ -72,10 +72,14 @@ def _with_columns_of(got: Any, expected: Any, tolerance: Tolerance, place: Place
     if not tolerance.ignore_labels:
         for key, name in zip(right, expected.columns, strict=True):
             if key not in names:
-                raise place.at("column", name).fails("is missing.", found)
+                problem = (
+                    "is in the index, and should be a column." if name in got.index.names else "is missing."
+                )
+                raise place.at("column", name).fails(problem, found)
         for key, name in zip(names, got.columns, strict=True):
             if key not in right:
-                raise place.at("column", name).fails("should not be there.", found)
+                problem = "should be the index." if name in expected.index.names else "should not be there."
+                raise place.at("column", name).fails(problem, found)
     if len(names) != len(right):
         raise place.fails("has the wrong number of columns.", found)
     if tolerance.ignore_labels or names == right:
@@ -105,6 +109,10 @@ def _compare_column(got: Any, expected: Any, tolerance: Tolerance, place: Place,
     numbers, due = as_numbers(items), as_numbers(right)
     rows: Any = range(len(right))
     if numbers is not None and due is not None and numbers.ndim == due.ndim == 1:
+        if due.dtype == float and np.all(np.isnan(due) | ((np.abs(due) < 2**53) & (due == np.round(due)))):
+            due = np.array(
+                [item if item != item else int(item) for item in right], object
+            )  # stored as floats
         rows = np.flatnonzero(~are_close(numbers, due, tolerance))[:1].tolist()
         if rows and not is_missing(items[rows[0]]) and not is_missing(right[rows[0]]):
             problem = f"It is {contrast(items[rows[0]], right[rows[0]])}."

@@ -57,7 +57,8 @@ class Encoder:
             plain = write(value) if plain is None else plain
         self._depth -= 1
         if plain is None and not self._is_input:
-            raise NotPlain(f"an object of type {type(value).__name__}")
+            advice = ", which should be raised and not returned" * isinstance(value, BaseException)
+            raise NotPlain(f"an object of type {type(value).__name__}{advice}")
         return {"opaque": f"<{getattr(value, '__name__', type(value).__name__)}>"} if plain is None else plain
 
     def _scalar(self, value: Any) -> Any:

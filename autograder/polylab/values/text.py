@@ -50,7 +50,7 @@ def _describe(value: Any, most: int) -> str:
             listed(items_of(value[: most + 1]))
         )
     if isinstance(value, float):
-        return f"{value:.8g}" if most <= SHORT else repr(value)
+        return f"{value:.8g}" if most <= SHORT and not 1e8 <= abs(value) < 1e16 else repr(value)
     if isinstance(value, int) and abs(value) > 10**300:  # which Python may refuse to write out
         return f"an integer of about {math.ceil(math.log10(abs(value)))} digits"
     return str(value) if isinstance(value, date | timedelta) else repr(value)
