@@ -2,10 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from difflib import get_close_matches
-from pathlib import Path
 from textwrap import indent
-
-from sqlalchemy import make_url
 
 from polygrade.course.folder import Course
 from polygrade.course.materials import read_materials
@@ -14,8 +11,11 @@ from polygrade.engine.local import require_runnable, start_engine
 from polygrade.errors import UserError
 from polygrade.grading import prepare
 from polygrade.records import Mark, Outcome
+from polygrade.store.gradebook import has_gradebook
 from polygrade.store.progress import submission_of
-from polygrade.store.standings import read_with_staleness
+from polygrade.store.standings import read_standings
+from polygrade.totals.corrections import Corrections
+from polygrade.totals.standings import work_holders
 
 ROWS, ROWS_OF_ONE = 20, 1000  # of a table or a list, for all questions and for one
 
@@ -30,23 +30,22 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     course = Course.open()
     assignment = course.find_assignment(arguments.assignment)
-    student = _find(arguments.student, course.submitters(assignment), f"submission for {assignment} from")
+    holders = work_holders(course, assignment)
+    named = _find(arguments.student, list(holders), f"submission for {assignment} from")
+    student = holders[named]  # a group's work is in one member's folder
     isolated = course.settings.sandbox and not arguments.no_sandbox
     require_runnable(isolated=isolated)
     with start_engine() as engine:
         plan = prepare(course, assignment, read_materials(course, assignment), engine, isolated=isolated)
         with engine.grader(plan) as grader:
-            tests, notes = explain(
-                grader,
-                submission_of(course, assignment, student),
-                ROWS_OF_ONE if arguments.question else ROWS,
-            )
+            submission = Corrections(course, plan).with_release(submission_of(course, assignment, student))
+            tests, notes = explain(grader, submission, ROWS_OF_ONE if arguments.question else ROWS)
     earned, worth = sum(one.score.points or 0 for one in tests), sum(one.worth for one in tests)
     if arguments.question and tests:
         names = [name for one in tests for name in (one.score.cell, one.answer) if name]
         name = _find(arguments.question, names, "test or coded answer")
         tests = [one for one in tests if name in (one.score.cell, one.answer)]
-    print(printable(f"{student}, {assignment}: {earned:g} of {worth:g} automatic points in this replay."))
+    print(printable(f"{named}, {assignment}: {earned:g} of {worth:g} automatic points in this replay."))
     for note in notes:
         print(printable(f"Note: {note.text}"))
     stored = _stored_marks(course, assignment, student)
@@ -67,12 +66,8 @@ def _find(typed: str, names: list[str], kind: str) -> str:
 
 
 def _stored_marks(course: Course, assignment: str, student: str) -> dict[tuple[str, str], Mark]:
-    url = make_url(course.layout.db_url)
-    if (
-        url.get_backend_name() == "sqlite" and not Path(url.database or "").exists()
-    ):  # reading would create it
-        return {}
-    standings, _ = read_with_staleness(course, assignment, student)
+    standings = read_standings(course, assignment) if has_gradebook(course) else []
+    standings = [one for one in standings if one.student == student]
     return {(mark.notebook, mark.cell): mark for one in standings for mark in one.marks}
 
 
@@ -80,6 +75,8 @@ def _against(mark: Mark | None, test: Explained) -> str:
     """How the gradebook differs from the replay, if it does."""
     if mark and mark.manual_score is not None:
         return f" A marker gave it {mark.manual_score:g}."
+    if mark and mark.relief:
+        return " It is new or corrected since their release, which their total allows for."
     if mark and abs((mark.auto_score or 0) - (test.score.points or 0)) > 1e-6:
         return f" The gradebook has {mark.auto_score or 0:g}: the work or the master has changed, or chance has a part."
     return ""

@@ -32,16 +32,6 @@ def read_standings(course: Course, assignment: str) -> list[Standing]:
         return load_standings(connection, course, assignment, current_records(connection, course, assignment))
 
 
-def read_with_staleness(
-    course: Course, assignment: str, student: str
-) -> tuple[list[Standing], dict[str, str]]:
-    """One student's stored standing, and the cause if it is out of date."""
-    with connect(course) as database, database.begin() as connection:
-        records = current_records(connection, course, assignment)
-    own = [one for one in read_standings(course, assignment) if one.student == student]
-    return own, staleness(course, assignment, records, {student})
-
-
 def staleness(course: Course, assignment: str, records: dict[str, Any], students: set[str]) -> dict[str, str]:
     """Those of `students` whose scores are not of the work and the master as they now stand, with the cause."""
     fingerprint = graded_against(course, assignment, read_materials(course, assignment))
