@@ -12,6 +12,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 START_SECONDS = 120
+IMPORT_SECONDS = (
+    60  # added for the first cell: libraries load slowly on a busy machine, and grading loads them ahead
+)
 LONGEST_MESSAGE = 1500
 PRINTED = (
     "It prints an error"  # the kind of an error that was caught and printed, which fails a check in grading
@@ -29,11 +32,13 @@ def run_cells(sources: dict[int, str], folder: Path, cell_seconds: float) -> dic
     fatal: dict[int, Failure] = {}
     while True:
         failures = {}
-        with _new_kernel(folder, cell_seconds) as client:
+        with _new_kernel(folder) as client:
             for number, source in sources.items():
                 if number in fatal:
                     continue
-                failure = _run(client, source, cell_seconds)
+                failure = _run(
+                    client, source, cell_seconds + (IMPORT_SECONDS if number == min(sources) else 0)
+                )
                 if failure and not failure.kind:
                     fatal[number] = failure
                     break
@@ -44,7 +49,7 @@ def run_cells(sources: dict[int, str], folder: Path, cell_seconds: float) -> dic
 
 
 @contextmanager
-def _new_kernel(folder: Path, cell_seconds: float) -> Iterator[Any]:
+def _new_kernel(folder: Path) -> Iterator[Any]:
     from jupyter_client.kernelspec import KernelSpecManager
     from jupyter_client.manager import AsyncKernelManager
     from nbclient import NotebookClient
@@ -67,7 +72,6 @@ def _new_kernel(folder: Path, cell_seconds: float) -> Iterator[Any]:
         new_notebook(),
         AsyncKernelManager(kernel_name="python3", kernel_spec_manager=specs, log=_SILENT),
         allow_errors=True,
-        timeout_func=lambda _: cell_seconds,
         startup_timeout=START_SECONDS,
         shutdown_kernel="immediate",
         log=_SILENT,
@@ -87,11 +91,15 @@ def _run(client: Any, source: str, seconds: float) -> Failure | None:
 
     reply: dict[str, Any] = {}
     client.on_cell_executed = lambda execute_reply, **_: reply.update(execute_reply["content"])
+    client.timeout_func = lambda _: seconds
     client.nb.cells = [cell := new_code_cell(source)]
     try:
         client.execute_cell(cell, 0)
     except CellTimeoutError:
-        return Failure("", f"It was still running after {seconds:g} seconds. Is there an endless loop?")
+        return Failure(
+            "",
+            f"It was still running after {seconds:g} seconds. Is there an endless loop, or is the computer busy?",
+        )
     except DeadKernelError:
         return Failure("", "It crashed or ended Python.")
     if any(request["source"] == "ask_exit" for request in reply.get("payload", ())):

@@ -44,7 +44,9 @@ def pip(python, *words):
 
 def run_all(run, notebook):
     """What the last cell prints, when no cell has failed."""
-    printed = [run(source) for source in code_of(notebook)]
+    *cells, last = code_of(notebook)
+    patient = "".join(last).replace('.ipynb")', '.ipynb", cell_seconds=120)')  # the machine may be busy
+    printed = [run(source) for source in [*cells, patient]]
     assert not [text for text in printed if text.startswith("! ") or "\n! " in text or "Warning" in text]
     return printed[-1]
 
@@ -54,7 +56,7 @@ def test_from_its_own_requirements(release, tmp_path):
     archive, notebook = release
     shutil.unpack_archive(archive, tmp_path)
     folder, python = tmp_path / archive.stem, environment("STUDENT_PYTHON", tmp_path / "venv")
-    pip(python, "install", "--no-compile", "-r", folder / "requirements.txt")
+    pip(python, "install", "-r", folder / "requirements.txt")
     (folder / f"{archive.stem}.ipynb").write_text(json.dumps(notebook))
     with kernel(folder, python) as run:
         assert "\nREADY ONLY IF" in (report := run_all(run, notebook)), report
