@@ -12,7 +12,7 @@ HANDOUT_LIST = "polylab/handout.json"  # written by `polygrade release`
 @dataclass(frozen=True)
 class Handout:
     folder: Path
-    notebooks: list[str]  # in the order in which they are graded
+    notebooks: dict[str, dict[str, str]]  # in the order of grading, each with its `graded_headings`
     files: dict[str, str | None]  # with a digest, where grading would not use a changed one
 
     def copy_to(self, target: Path) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from polylab.clean_run import PRINTED, Failure
-from polylab.student_notebook import Cell
+from polylab.student_notebook import Cell, graded_headings
 
 _DOCSTRING = re.compile(r'(?s)(?<=:\n) +r?""".*?"""\n')
 
@@ -37,21 +37,21 @@ def tally(cells: list[Cell], failures: dict[int, Failure]) -> str:
     return f"Answers: {sum(answers)} of {len(answers)} filled in. Visible checks: {sum(checks)} of {len(checks)} pass."
 
 
-def problems(cells: list[Cell], failures: dict[int, Failure]) -> list[str]:
-    """One line for each kind of thing that is left to do."""
-    kinds = {
-        "Still empty": [cell for cell in cells if cell.is_empty_answer],
-        "A check fails": [cell for cell in cells if cell.is_check and cell.number in failures],
-        "A cell does not run": _faulty(cells, failures),
-        "A given cell was changed": [cell for cell in cells if cell.is_edited_given],
-    }
+def problems(cells: list[Cell], failures: dict[int, Failure], released: dict[str, str]) -> list[str]:
+    """One line for each kind of thing that is left to do. `released` is the release's `graded_headings`."""
     if not any(cell.is_answer or cell.is_check for cell in cells):
         return ["No answer and no check was found in it."]
-    return [
-        f"{kind}: {'; '.join(dict.fromkeys(cell.heading for cell in found))}"
-        for kind, found in kinds.items()
-        if found
-    ]
+    present = graded_headings(cells)
+    kinds = {
+        "Still empty": [cell.heading for cell in cells if cell.is_empty_answer],
+        "A check fails": [cell.heading for cell in cells if cell.is_check and cell.number in failures],
+        "A cell does not run": [cell.heading for cell in _faulty(cells, failures)],
+        "A given cell was changed": [cell.heading for cell in cells if cell.is_edited_given],
+        "An answer's or a check's cell is gone (copy it back from a fresh notebook)": [
+            heading for name, heading in released.items() if present and name not in present
+        ],
+    }
+    return [f"{kind}: {'; '.join(dict.fromkeys(found))}" for kind, found in kinds.items() if found]
 
 
 def _faulty(cells: list[Cell], failures: dict[int, Failure]) -> list[Cell]:

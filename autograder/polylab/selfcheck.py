@@ -10,6 +10,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 
 from polylab import grader_link, readiness
@@ -93,7 +94,10 @@ def _report(name: str, cells: list[Cell], handout: Handout | None, cell_seconds:
     failures = _run(name, cells, handout, cell_seconds)
     paragraphs = [*readiness.contents(cells, failures), f"{readiness.tally(cells, failures)}\n{HIDDEN}"]
     print("", "\n\n".join(paragraphs), "", sep="\n")
-    return readiness.problems(cells, failures) + (_about_files(handout, failures) if handout else [])
+    released = handout.notebooks.get(name, {}) if handout else {}
+    return readiness.problems(cells, failures, released) + (
+        _about_files(handout, failures) if handout else []
+    )
 
 
 def _run(name: str, cells: list[Cell], handout: Handout | None, cell_seconds: float) -> dict[int, Failure]:
@@ -103,7 +107,7 @@ def _run(name: str, cells: list[Cell], handout: Handout | None, cell_seconds: fl
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         handout.copy_to(Path(scratch))
         for earlier in (
-            handout.notebooks[: handout.notebooks.index(name)] if name in handout.notebooks else []
+            takewhile(lambda one: one != name, handout.notebooks) if name in handout.notebooks else []
         ):
             with suppress(*UNREADABLE):
                 run_cells(_code(read_copy(handout.folder / earlier).cells), Path(scratch), cell_seconds)

@@ -98,6 +98,12 @@ def read_cells(notebook: Any) -> list[Cell]:
     return cells
 
 
+def graded_headings(cells: list[Cell]) -> dict[str, str]:
+    """The heading of each answer and check, by its id. Empty if an editor has dropped the ids."""
+    graded = [cell for cell in cells if (cell.is_answer or cell.is_check) and "grade_id" in cell.labels]
+    return {cell.labels["grade_id"]: cell.heading for cell in graded}
+
+
 def read_copy(path: Path) -> SavedCopy:
     """Raises one of UNREADABLE if the file is no notebook."""
     return SavedCopy(path, path.stat().st_mtime, read_cells(json.loads(path.read_bytes())))

@@ -126,13 +126,16 @@ def test_what_grading_will_not_have_is_told(said, save, folder):
     for name in ("given.py", "stub.py"):
         (folder / name).write_text("SIZE = 2\n")
     own = {"setup": "import given, stub; assert stub.SIZE == 2; open('made.txt', 'w'); open('notes.csv')"}
-    save(ANSWERS | {"count-words": "from mine import count_words", "count-words-test": "pass"}, after=own)
+    notebook = save({"count-words": "from mine import count_words", "count-words-test": "pass"}, after=own)
+    del notebook["cells"][kit.find(notebook, "limits")]
+    (folder / "hw1.ipynb").write_text(json.dumps(notebook))
     save(ANSWERS, "backup.ipynb", age=60)
     left = verdict(said(folder)).splitlines()
     assert left[0].startswith("NOT READY: hw1.ipynb")
     assert [re.split(r", |\. ", line.strip())[0] for line in left[1:-1]] == [
         "A cell does not run: Homework 1; Question 1",
         "A given cell was changed: Question 1",
+        "An answer's or a check's cell is gone (copy it back from a fresh notebook): Question 2",
         "mine.py did not come with the assignment",
         "notes.csv did not come with the assignment",
         "given.py was changed",
@@ -200,7 +203,7 @@ def test_headings(text, heading):
 
 def test_hangs_and_crashes_are_named_and_the_rest_runs(said, tmp_path):
     sources = [
-        "x = 1",
+        "import time; time.sleep(3.2); x = 1",  # the first cell has longer, for its imports
         "import time\nwhile True: time.sleep(0.01); print(x)",
         "import os; os._exit(0)",
         "exit()",

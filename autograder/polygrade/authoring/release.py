@@ -140,7 +140,7 @@ def _companions(plan: Plan) -> dict[str, bytes]:
         for name, data in plan.shared_files.items()
         if name in modules.values() or not (name.startswith("polylab/") and name.endswith(".py"))
     }
-    listed = handout_list(shared | plan.files, plan.editable, (master.name for master in plan.notebooks))
+    listed = handout_list(shared | plan.files, plan.editable, plan.notebooks)
     requirements = student_requirements(libraries(code, plan.files, imported))
     return {REQUIREMENTS: requirements} | listed | shared | plan.files
 

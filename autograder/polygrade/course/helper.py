@@ -9,8 +9,10 @@ from importlib.metadata import packages_distributions
 from pathlib import PurePosixPath
 
 import polylab
+from polygrade.plan import MasterNotebook
 from polygrade.python_code import Definition, imported_modules, parse
 from polylab.handout import HANDOUT_LIST, digest
+from polylab.student_notebook import graded_headings, read_cells
 
 PACKAGE = "polylab"
 IMPORTS_HELPER = re.compile(r"(import|from) polylab\b")
@@ -59,12 +61,13 @@ def libraries(sources: Iterable[str], files: Iterable[str], also: Iterable[str] 
 
 
 def handout_list(
-    files: Mapping[str, bytes], editable: Iterable[str], notebooks: Iterable[str]
+    files: Mapping[str, bytes], editable: Iterable[str], notebooks: Iterable[MasterNotebook]
 ) -> dict[str, bytes]:
     """The file that tells the self-check what a release holds, and what of it students may not change."""
     free = {*editable, *(name for name in files if name.startswith(f"{PACKAGE}/"))}
     digests = {name: None if name in free else digest(data) for name, data in sorted(files.items())}
-    listed = {"version": 1, "notebooks": [f"{name}.ipynb" for name in notebooks], "files": digests}
+    needed = {f"{one.name}.ipynb": graded_headings(read_cells(json.loads(one.released))) for one in notebooks}
+    listed = {"version": 1, "notebooks": needed, "files": digests}
     return {HANDOUT_LIST: json.dumps(listed, indent=1).encode()}
 
 
