@@ -69,6 +69,10 @@ def decode(kind: str, contents: Any, zone: Callable[[Any], tzinfo]) -> Any:
     def series(values: Any, index: Any = None, name: Any = None) -> Any:
         return pd.Series(values, index, values.dtype, name)
 
+    def own_zone(name: Any) -> Any:
+        """By its name, so that pandas makes its own kind of zone, which before version 3 is pytz's."""
+        return getattr(found := zone(name), "key", found)
+
     match kind, contents:
         case "missing", name:
             return pd.NA if name == "NA" else pd.NaT
@@ -87,14 +91,14 @@ def decode(kind: str, contents: Any, zone: Callable[[Any], tzinfo]) -> Any:
         case "categorical", parts:
             return pd.Categorical.from_codes(*parts)
         case "zoned", [moments, name]:
-            return pd.array(moments).tz_localize("UTC").tz_convert(zone(name))
+            return pd.array(moments).tz_localize("UTC").tz_convert(own_zone(name))
         case "column", [items, dtype] if _NAMED_DTYPE.fullmatch(dtype):
             return pd.array(items, dtype)
         case "timestamp", [moment, name]:
             return (
                 pd.Timestamp(moment)
                 if name is None
-                else pd.Timestamp(moment, tz="UTC").tz_convert(zone(name))
+                else pd.Timestamp(moment, tz="UTC").tz_convert(own_zone(name))
             )
         case "duration", length:
             return pd.Timedelta(length)
