@@ -19,6 +19,7 @@ dependencies:
   - nh3>=0.3
   - numpy>=2.0
   - pandas>=2.2
+  - pillow>=10
   - psutil>=6
   - pygments>=2.18
   - python-dateutil>=2.9

@@ -9,7 +9,8 @@ import pytest
 from IPython.core.pylabtools import print_figure
 from PIL import Image, ImageOps
 
-from polygrade.run.kernel.figures import render
+from polygrade.publish.outputs import render_outputs
+from polygrade.run.kernel.figures import _in_words, render
 
 
 def ink(png):
@@ -33,7 +34,18 @@ def test_nothing_is_cut_off(decorate):
     figure, axis = plt.subplots(figsize=(4, 3))
     axis.plot([1, 3, 2], label="line")
     decorate(axis)
-    ours, jupyters = ink(render(figure)), ink(print_figure(figure, "png", base64=True))
+    png, description = render(figure), _in_words(figure)
+    (html,) = render_outputs([{"output_type": "display_data", "data": {"image/png": png}}], None)
+    assert f'alt="{description}"' in html
+    ours, jupyters = ink(png), ink(print_figure(figure, "png", base64=True))
     plt.close(figure)
     assert ours.shape == pytest.approx(jupyters.shape, abs=2)
     assert ours.sum() == pytest.approx(jupyters.sum(), rel=0.03)
+
+
+def test_a_figure_is_described_by_its_words():
+    figure, axis = plt.subplots()
+    axis.plot([1], label="test")
+    axis.set(title="λ = 1", xlabel="degree", ylabel="MSE"), axis.legend()
+    assert _in_words(figure) == "Figure. λ = 1. MSE against degree. test"
+    plt.close(figure)

@@ -26,6 +26,7 @@ from polygrade.publish.explanations import notices
 from polygrade.publish.feedback_notebook import feedback_notebook
 from polygrade.publish.markup import as_comment
 from polygrade.publish.student_view import student_view
+from polygrade.publish.titles import question_titles
 from polygrade.records import RECEIPTS, Standing
 
 Shown = TypeVar("Shown")
@@ -56,7 +57,8 @@ class Pages:
     def html(self, standing: Standing) -> bytes:
         course, assignment, standing = self._course, self._assignment, self._in_zone(standing)
         renderer = PageCells([course.release(assignment), course.autograded(standing.holder, assignment)])
-        notebooks = self._shown(standing, renderer.render)
+        both = self._shown(standing, lambda cell: (cell, renderer.render(cell)))
+        notebooks = {name: [shown for _, shown in cells] for name, cells in both.items()}
         settled = [mark for mark in standing.marks if standing.is_settled(mark)]
         return page.render(
             "feedback.html",
@@ -70,6 +72,7 @@ class Pages:
             marks={(mark.notebook, mark.cell): mark for mark in standing.marks},
             comments={key: as_comment(text) for key, text in standing.comments.items() if text.strip()},
             notebooks=notebooks,
+            titles=question_titles({name: [cell for cell, _ in cells] for name, cells in both.items()}),
             cells={(name, cell.grade_id): cell for name, cells in notebooks.items() for cell in cells},
             several=len({mark.notebook for mark in standing.marks}) > 1,
         )

@@ -6,6 +6,7 @@ from typing import Any
 
 from polygrade.publish.explanations import notices
 from polygrade.publish.page import points, result_words
+from polygrade.publish.titles import Key, question_titles
 from polygrade.records import Mark, Standing
 
 Cell = dict[str, Any]
@@ -17,16 +18,16 @@ def feedback_notebook(
 ) -> bytes:
     """The scores, then the student's view of each notebook, with every hint and comment under its cell."""
     marks = {(mark.notebook, mark.cell): mark for mark in standing.marks}
-    cells, shown = [], set()
+    cells, shown, titles = [], set(), question_titles(notebooks)
     for name, own in notebooks.items():
         cells.append(_text(f"---\n\n# Your notebook {_escaped(name)}, as the grader ran it"))
         for cell in own:
             shown.add(key := (name, cell["metadata"].get("nbgrader", {}).get("grade_id", "")))
-            cells += [cell | {"metadata": {}}, *_verdict(standing, key, marks.get(key))]
+            cells += [cell | {"metadata": {}}, *_verdict(standing, key, marks.get(key), titles)]
     unplaced = [key for key in marks | standing.comments if key not in shown]
     cells[:0] = [
-        _text(_summary(assignment, standing, who)),
-        *(cell for key in unplaced for cell in _verdict(standing, key, marks.get(key))),
+        _text(_summary(assignment, standing, who, titles)),
+        *(cell for key in unplaced for cell in _verdict(standing, key, marks.get(key), titles)),
     ]
     notebook = {
         "cells": [cell | {"id": f"cell-{number}"} for number, cell in enumerate(cells)],
@@ -37,11 +38,12 @@ def feedback_notebook(
     return json.dumps(notebook, indent=1).encode()
 
 
-def _summary(assignment: str, standing: Standing, who: str) -> str:
+def _summary(assignment: str, standing: Standing, who: str, titles: dict[Key, str]) -> str:
     total = f"{points(standing.total)} / {points(standing.max_score)}"
     headline = total if standing.is_final else "excused" if standing.excused else "not final yet"
     rows = [
-        f"| {_escaped(mark.cell)} | {result_words(mark)} | {_score(standing, mark)} |"
+        f"| {_escaped(titles.get((mark.notebook, mark.cell), mark.cell))} | {result_words(mark)} "
+        f"| {_score(standing, mark)} |"
         for mark in standing.marks
     ]
     if standing.is_final and standing.penalty:
@@ -53,8 +55,9 @@ def _summary(assignment: str, standing: Standing, who: str) -> str:
     )
 
 
-def _verdict(standing: Standing, key: tuple[str, str], mark: Mark | None) -> list[Cell]:
-    parts = [f"**{_escaped(key[1])}: {result_words(mark)}, {_score(standing, mark)}**"] if mark else []
+def _verdict(standing: Standing, key: Key, mark: Mark | None, titles: dict[Key, str]) -> list[Cell]:
+    title = _escaped(titles.get(key, key[1]))
+    parts = [f"**{title}: {result_words(mark)}, {_score(standing, mark)}**"] if mark else []
     if mark and mark.hint and mark.earned < mark.max_score and not mark.relief:
         parts.append(re.sub(r"(?m)^", "    ", mark.hint))
     if comment := standing.comments.get(key, "").strip():

@@ -1,13 +1,16 @@
 """A code cell's outputs as safe HTML."""
 
 import base64
+import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import groupby
 from typing import Any
 
 from markupsafe import Markup
 from nbconvert.filters.ansi import ansi2html
+from PIL import Image
 
 from polygrade.publish.markup import Images, as_html, as_markdown, shorten
 
@@ -65,7 +68,9 @@ def _render(output: dict[str, Any], images: Images) -> Markup:
 
 def _richest(bundle: dict[str, Any], images: Images) -> Markup:
     if url := data_url(bundle):
-        return Markup('<img src="{}" alt="Figure">').format(url)
+        return Markup('<img src="{}" alt="{}">').format(
+            url, _description(joined(bundle.get("image/png", "")))
+        )
     if WIDGET_TYPE in bundle:
         return remark("Interactive controls work only in Jupyter.")
     for kind, convert in (
@@ -77,6 +82,14 @@ def _richest(bundle: dict[str, Any], images: Images) -> Markup:
         if _SHOWS_SOMETHING.search(html):  # not so when it was all script
             return Markup('<div class="prose">{}</div>').format(html)
     return _terminal(joined(bundle.get("text/plain", "")), "stdout")
+
+
+def _description(png: str) -> str:
+    """What the grader wrote of a figure into the start of its PNG."""
+    with suppress(Exception):  # the student's code may have made this file
+        start = base64.b64decode("".join(png.split())[:4096])
+        return str(Image.open(io.BytesIO(start), formats=["PNG"]).info["Description"])[:400]
+    return "Figure"
 
 
 def _terminal(text: str, kind: str) -> Markup:

@@ -38,10 +38,12 @@ def render(figure: Any) -> str | None:
     import numpy as np
     from matplotlib.colors import to_rgba
     from matplotlib.transforms import Bbox
-    from PIL import Image
+    from PIL import Image, PngImagePlugin
 
+    words = PngImagePlugin.PngInfo()
+    words.add_text("Description", _in_words(figure))
     if not figure.axes or to_rgba(figure.get_facecolor())[3] != 1:
-        return print_figure(figure, "png", base64=True)
+        return print_figure(figure, "png", base64=True, pil_kwargs={"pnginfo": words})
     width, height = np.ceil((figure.get_size_inches() + 2 * MARGIN_INCHES) * figure.dpi).astype(int)
     sheet = Bbox.from_bounds(
         -MARGIN_INCHES, -MARGIN_INCHES, *((np.array([width, height]) + 0.01) / figure.dpi)
@@ -56,7 +58,7 @@ def render(figure: Any) -> str | None:
         or _strays(figure)
         or min(rows[0], columns[0], height - rows[-1], width - columns[-1]) <= BORDER_PIXELS
     ):
-        return print_figure(figure, "png", base64=True)
+        return print_figure(figure, "png", base64=True, pil_kwargs={"pnginfo": words})
     trimmed = grid[
         tuple(slice(ink[0] - BORDER_PIXELS, ink[-1] + BORDER_PIXELS + 1) for ink in (rows, columns))
     ]
@@ -64,8 +66,19 @@ def render(figure: Any) -> str | None:
         Image.frombytes("RGB", trimmed.shape[::-1], trimmed.tobytes(), "raw", "RGBX"),
         io.BytesIO(),
     )
-    image.save(encoded, "png", compress_level=1)
+    image.save(encoded, "png", compress_level=1, pnginfo=words)
     return b64encode(encoded.getbuffer()).decode()
+
+
+def _in_words(figure: Any) -> str:
+    """Its titles, axes and legends, for someone who cannot see it."""
+    parts = [figure.get_suptitle()]
+    for axis in figure.axes:
+        legend = [text.get_text() for text in axis.get_legend().get_texts()] if axis.get_legend() else []
+        labels = " against ".join(filter(None, [axis.get_ylabel(), axis.get_xlabel()]))
+        parts += [axis.get_title(), labels, ", ".join(legend)]
+    text = ". ".join(["Figure", *dict.fromkeys(filter(None, parts))])
+    return text.encode(errors="replace").decode()[:400]
 
 
 def _strays(figure: Any) -> bool:
