@@ -13,7 +13,7 @@ import pytest
 import kit
 import polygrade
 import polylab
-from machines.kernels import KERNELS, engine_on
+from machines.kernels import KERNELS, TIME_LIMIT, engine_on
 from polygrade.engine import local
 from polygrade.plan import Isolation
 from polygrade.records import Status
@@ -40,7 +40,7 @@ def lab(request, kernel, tmp_path_factory):
     """A course that every user may read, with a folder that it opens to students."""
     with tempfile.TemporaryDirectory() as folder:
         (root := Path(folder).resolve()).chmod(0o755)
-        kit.make_course(root, settings="c.Polygrade.readable = ['big-data']")
+        kit.make_course(root, settings=f"c.Polygrade.readable = ['big-data']; {TIME_LIMIT}")
         for name in ("big-data/rows.txt", "solutions/hw/hw.ipynb", "gradebook.db", "submitted/bo/hw/a"):
             (root / name).parent.mkdir(parents=True, exist_ok=True)
             (root / name).write_text("rows")

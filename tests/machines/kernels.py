@@ -17,6 +17,8 @@ from polygrade.run.isolation import users
 
 # The oldest Landlock needs all that is done for any other. KERNELS="this 1 2 3 4 5 6 rhel none" tries each.
 KERNELS = os.environ.get("KERNELS", "this 1 none").split()
+# An emulated processor is slow, and counts its wait for a real one as time used.
+TIME_LIMIT = f"c.Limits.cell_seconds = {os.environ.get('CELL_SECONDS', 30)}"
 
 
 def simulation(folder, kernel):

@@ -5,6 +5,7 @@ import os
 import pytest
 
 import kit
+from machines.kernels import TIME_LIMIT
 
 pytestmark = pytest.mark.skipif("ISOLATED_BY" not in os.environ, reason="see tests/machines/vm.sh")
 
@@ -19,7 +20,7 @@ def double(x): return two * x
 
 
 def test_a_small_class_gets_the_same_scores_on_every_machine(tmp_path, capsys):
-    root = kit.make_course(tmp_path, settings="c.Limits.memory_mb = 100")
+    root = kit.make_course(tmp_path, settings=f"c.Limits.memory_mb = 100; {TIME_LIMIT}")
     answers = {
         "right": (kit.RIGHT, (1, 2, 4)),
         "wrong": (kit.RIGHT | {"root": "def root(x): return x / 5"}, (1, 0, 4)),

@@ -6,7 +6,7 @@ import subprocess
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from polygrade.folders import write_files
@@ -61,6 +61,11 @@ class Scratch:
             for name in missing:  # so that a write shows, even within one tick of the file system's clock
                 os.utime(self.folder / name, (time.time() - 60,) * 2)
             self._pristine = self._by_entry()
+
+    def close(self) -> None:
+        """Shut its owner out, who may be lent to another worker. The host removes the folder as it ends."""
+        with suppress(FileNotFoundError):
+            self.folder.chmod(0o700)
 
     def listing(self, most: int = MAX_ENTRIES) -> Listing:
         found: Listing = {}

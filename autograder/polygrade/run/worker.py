@@ -67,7 +67,7 @@ class Worker:
         files = {f"work/{name}": data for name, data in plan.folder(deciding=deciding).items()}
         files |= {f"home/{name}": data for name, data in host.home_files().items()}
         self.scratch = Scratch(folder, files, {f"work/{name}" for name in plan.executable}, user)
-        cleanup.callback(folder.chmod, 0o700)  # its user will be lent to another worker
+        cleanup.callback(self.scratch.close)
         self._session = host.fork()
         cleanup.callback(self._session.kill_group)
         settled = self._session.ask(

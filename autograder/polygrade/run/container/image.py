@@ -4,6 +4,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from functools import cache
 from importlib.metadata import distributions, requires
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from polygrade.folders import write_files
 _HERE = Path(__file__).parent
 
 
+@cache
 def libraries() -> dict[str, str]:
     """The version of each library here that came from an index, by its normal name."""
     found: dict[str, str] = {}

@@ -78,7 +78,8 @@ def gaps_for_files(outside: str, work: str, home: str) -> set[Gap]:
     moves = succeeds(os.rename, start, end)
     os.unlink(end if moves else start)
     found = {
-        Gap.ATTRIBUTES: succeeds(os.chmod, outside, 0o600),
+        # Its owner could change others, even if this file's disk knows no modes.
+        Gap.ATTRIBUTES: succeeds(os.chmod, outside, 0o600) or os.stat(outside).st_uid == os.geteuid(),
         Gap.TRUNCATION: succeeds(os.truncate, outside, 0),
         Gap.MOVES: not moves,
     }
