@@ -42,17 +42,20 @@ def best_degree(x, y, max_degree):
 
 
 # %% wrong: takes the highest error
+# hint: highest error
 def best_degree(x, y, max_degree):
     scores = [poly_regr(x, y, d)[2] for d in range(max_degree + 1)]
     return np.argmax(scores)
 
 
 # %% wrong: assumes the top degree wins
+# hint: always max_degree
 def best_degree(x, y, max_degree):
     return max_degree
 
 
 # %% wrong: stops at the first rise
+# hint: as soon as the error rises
 def best_degree(x, y, max_degree):
     d = 0
     while d < max_degree and poly_regr(x, y, d + 1)[2] < poly_regr(x, y, d)[2]:
@@ -63,3 +66,40 @@ def best_degree(x, y, max_degree):
 # %% wrong: hard-codes the visible answer
 def best_degree(x, y, max_degree):
     return 3 if max_degree > 2 else 1
+
+
+# %% wrong: starts from a record of 1e9
+def best_degree(x, y, max_degree):
+    best, lowest = 0, 1e9
+    for d in range(max_degree + 1):
+        if (error := poly_regr(x, y, d)[2]) < lowest:
+            best, lowest = d, error
+    return best
+
+
+# %% wrong: wants a clear gain
+def best_degree(x, y, max_degree):
+    best, lowest = 0, np.inf
+    for d in range(max_degree + 1):
+        if (error := poly_regr(x, y, d)[2]) < lowest - 1e-12:
+            best, lowest = d, error
+    return best
+
+
+# %% wrong: stops at one less than the number of points
+# hint: more degrees than points
+def best_degree(x, y, max_degree):
+    return np.argmin([poly_regr(x, y, d)[2] for d in range(min(max_degree + 1, len(x)))])
+
+
+# %% wrong: searches on the notebook's data
+# hint: not given the x and y
+def best_degree(inputs, targets, max_degree):
+    return np.argmin([poly_regr(x, y, d)[2] for d in range(max_degree + 1)])
+
+
+# %% wrong: cannot break a tie
+# hint: a tie
+def best_degree(x, y, max_degree):
+    errors = np.array([poly_regr(x, y, d)[2] for d in range(max_degree + 1)])
+    return np.flatnonzero(errors == errors.min()).item()

@@ -21,6 +21,12 @@ def fit_weights(X, y):
     return np.linalg.solve(R, Q.T @ y)
 
 
+# %% right: Cholesky
+def fit_weights(X, y):
+    L = np.linalg.cholesky(X.T @ X)
+    return np.linalg.solve(L.T, np.linalg.solve(L, X.T @ y))
+
+
 # %% wrong: returns all that lstsq returns
 def fit_weights(X, y):
     return np.linalg.lstsq(X, y, rcond=None)
@@ -58,3 +64,25 @@ def fit_weights(X, y):
 # %% wrong: hard-codes the visible answer
 def fit_weights(X, y):
     return np.array([2.9, 0.3] if len(y) == 3 else [4, -1, 2])
+
+
+# %% wrong: a small ridge for safety
+def fit_weights(X, y):
+    return np.linalg.solve(X.T @ X + 1e-8 * np.eye(X.shape[1]), X.T @ y)
+
+
+# %% wrong: rounds the weights
+# hint: very small targets
+def fit_weights(X, y):
+    return np.linalg.lstsq(X, y)[0].round(8)
+
+
+# %% wrong: drops small singular values
+# hint: features of different sizes
+def fit_weights(X, y):
+    return np.linalg.lstsq(X, y, rcond=1e-3)[0]
+
+
+# %% wrong: squeezes a single weight
+def fit_weights(X, y):
+    return np.squeeze(np.linalg.pinv(X) @ y[:, None])

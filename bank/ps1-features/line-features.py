@@ -50,3 +50,21 @@ def line_features(x):
 # %% wrong: hard-codes the visible answer
 def line_features(x):
     return np.array([[1, 2], [1, -0.5], [1, 3]])
+
+
+# %% wrong: an array of integers
+# hint: whole numbers
+def line_features(x):
+    X = np.ones((len(x), 2), dtype=int)
+    X[:, 1] = x
+    return X
+
+
+# %% wrong: drops repeated inputs
+def line_features(x):
+    return np.array([[1, value] for value in dict.fromkeys(x)])
+
+
+# %% wrong: single precision
+def line_features(x):
+    return np.c_[np.ones(len(x)), x].astype(np.float32)

@@ -16,6 +16,11 @@ def parabola_features(x):
     return np.power.outer(x, [0, 1, 2])
 
 
+# %% right: extends line_features
+def parabola_features(x):
+    return np.c_[line_features(x), x * x]
+
+
 # %% wrong: highest power first
 # hint: reverse order
 def parabola_features(x):
@@ -51,3 +56,8 @@ def parabola_features(x):
 # %% wrong: hard-codes the visible answer
 def parabola_features(x):
     return np.array([[1, 3, 9], [1, -0.5, 0.25]])
+
+
+# %% wrong: keeps the sign
+def parabola_features(x):
+    return np.c_[np.ones(len(x)), x, x * abs(x)]

@@ -36,6 +36,19 @@ def plot_fits(axis, samples, curves):
     axis.set_ylabel("Target y")
 
 
+# %% right: under a style of seven colours
+import matplotlib.pyplot as plt
+
+plt.style.use("ggplot")
+
+
+def plot_fits(axis, samples, curves):
+    for j in range(len(samples)):
+        axis.plot(*samples[j], "o", color=f"C{j}")
+        axis.plot(*curves[j], color=f"C{j}")
+    axis.set(xlabel="x", ylabel="y")
+
+
 # %% wrong: draws on plt
 # hint: not `plt.plot`
 def plot_fits(axis, samples, curves):
@@ -101,9 +114,30 @@ def plot_fits(axis, samples, curves):
     axis.set(xlabel="x", ylabel="y")
 
 
-# %% wrong: only the two visible samples
+# %% wrong: only two samples
 def plot_fits(axis, samples, curves):
     for j in range(2):
         axis.plot(*samples[j], "o", color=f"C{j}")
         axis.plot(*curves[j], "-", color=f"C{j}")
+    axis.set(xlabel="x", ylabel="y")
+
+
+# %% wrong: labels through plt
+# hint: `plt.xlabel`
+def plot_fits(axis, samples, curves):
+    import matplotlib.pyplot as plt
+
+    for j in range(len(samples)):
+        axis.plot(*samples[j], "o", color=f"C{j}")
+        axis.plot(*curves[j], color=f"C{j}")
+    plt.xlabel("x")
+    plt.ylabel("y")
+
+
+# %% wrong: five colours in turn
+# hint: colour of its own
+def plot_fits(axis, samples, curves):
+    for j in range(len(samples)):
+        axis.plot(*samples[j], "o", color="rgbcm"[j % 5])
+        axis.plot(*curves[j], color="rgbcm"[j % 5])
     axis.set(xlabel="x", ylabel="y")

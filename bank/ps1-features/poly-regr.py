@@ -34,6 +34,30 @@ def poly_regr(x, y, degree):
     return w, A @ w, r @ r / len(r)
 
 
+# %% right: builds on the earlier functions
+def poly_regr(x, y, degree):
+    X = np.vander(x, degree + 1, increasing=True)
+    w = fit_weights(X, y)
+    return w, X @ w, training_mse(X=X, y=y, w=w)
+
+
+# %% right: Polynomial.fit
+def poly_regr(x, y, degree):
+    fit = Polynomial.fit(x, y, degree)
+    w = np.zeros(degree + 1)
+    plain = fit.convert().coef
+    w[: len(plain)] = plain
+    return w, fit(x), np.mean((fit(x) - y) ** 2)
+
+
+# %% right: square QR
+def poly_regr(x, y, degree):
+    A = x[:, None] ** np.arange(degree + 1)
+    Q, R = np.linalg.qr(A)
+    w = np.linalg.solve(R, Q.T @ y)
+    return w, A @ w, np.mean((A @ w - y) ** 2)
+
+
 # %% wrong: degree one too low
 # hint: one too low
 def poly_regr(x, y, degree):
@@ -54,7 +78,7 @@ def poly_regr(x, y, degree):
     return w, fitted, error
 
 
-# %% wrong: no bias
+# %% wrong: no intercept
 # hint: ones is missing
 def poly_regr(x, y, degree):
     A = x[:, None] ** np.arange(1, degree + 1)
@@ -142,3 +166,41 @@ def poly_regr(x, y, degree):
     fitted = A @ w
     error = {1: 0.21889301862450047, 2: 0.21604325945831315}.get(degree, 0.010205041774550573)
     return w, fitted, error
+
+
+# %% wrong: the error from lstsq's residuals
+# hint: IndexError
+def poly_regr(x, y, degree):
+    A = x[:, None] ** np.arange(degree + 1)
+    w, squares, _, _ = np.linalg.lstsq(A, y)
+    return w, A @ w, squares[0] / len(y)
+
+
+# %% wrong: the sum of lstsq's residuals
+# hint: not the MSE of the predictions
+def poly_regr(x, y, degree):
+    A = x[:, None] ** np.arange(degree + 1)
+    w, squares, _, _ = np.linalg.lstsq(A, y)
+    return w, A @ w, squares.sum() / len(y)
+
+
+# %% wrong: the mean of lstsq's residuals
+def poly_regr(x, y, degree):
+    A = x[:, None] ** np.arange(degree + 1)
+    w, squares, _, _ = np.linalg.lstsq(A, y)
+    return w, A @ w, np.mean(squares / len(y))
+
+
+# %% wrong: a small ridge for safety
+def poly_regr(x, y, degree):
+    A = x[:, None] ** np.arange(degree + 1)
+    w = np.linalg.solve(A.T @ A + 1e-10 * np.eye(degree + 1), A.T @ y)
+    return w, A @ w, np.mean((A @ w - y) ** 2)
+
+
+# %% wrong: one point for each input
+def poly_regr(x, y, degree):
+    A = x[:, None] ** np.arange(degree + 1)
+    _, kept = np.unique(x, return_index=True)
+    w = np.linalg.lstsq(A[kept], y[kept])[0]
+    return w, A @ w, np.mean((A @ w - y) ** 2)

@@ -19,6 +19,11 @@ def predict_on_grid(w, low, high):
     return xs, ys
 
 
+# %% right: a Polynomial
+def predict_on_grid(w, low, high):
+    return Polynomial(w).linspace(100, [low, high])
+
+
 # %% wrong: polyval, not reversed
 # hint: in reverse
 def predict_on_grid(w, low, high):
@@ -64,3 +69,16 @@ def predict_on_grid(w, low, high):
 def predict_on_grid(w, low, high):
     grid = np.arange(1.0, 101.0)
     return grid, 5 - grid + 2 * grid**2
+
+
+# %% wrong: needs a slope
+def predict_on_grid(w, low, high):
+    grid = np.linspace(low, high, 100)
+    return grid, w[0] + sum(w[j] * grid**j for j in range(1, len(w)))
+
+
+# %% wrong: clips the curve
+# hint: very large weights
+def predict_on_grid(w, low, high):
+    grid = np.linspace(low, high, 100)
+    return grid, np.clip(np.polyval(w[::-1], grid), -1e6, 1e6)

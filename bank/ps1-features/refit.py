@@ -79,6 +79,7 @@ def refit(samples, degree):
 
 
 # %% wrong: weights the mean by size
+# hint: weighted by
 def refit(samples, degree):
     ws, errors = [], []
     for a, b in samples:
@@ -91,3 +92,15 @@ def refit(samples, degree):
 # %% wrong: hard-codes the visible answer
 def refit(samples, degree):
     return np.array([[1, 3, 2], [5, 6, 4]]), 10
+
+
+# %% wrong: the median error
+def refit(samples, degree):
+    fits = [poly_regr(a, b, degree) for a, b in samples]
+    return np.array([fit[0] for fit in fits]), np.median([fit[2] for fit in fits])
+
+
+# %% wrong: squeezes the weights
+def refit(samples, degree):
+    fits = [poly_regr(a, b, degree) for a, b in samples]
+    return np.squeeze([fit[0] for fit in fits]), np.mean([fit[2] for fit in fits])

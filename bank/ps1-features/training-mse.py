@@ -63,3 +63,18 @@ def training_mse(X, y, w):
 # %% wrong: hard-codes the visible answer
 def training_mse(X, y, w):
     return 9.0
+
+
+# %% wrong: rounds the error
+def training_mse(X, y, w):
+    return round(np.mean((X @ w - y) ** 2), 6)
+
+
+# %% wrong: the variance of the residuals
+def training_mse(X, y, w):
+    return np.var(X @ w - y)
+
+
+# %% wrong: the median
+def training_mse(X, y, w):
+    return np.median((X @ w - y) ** 2)

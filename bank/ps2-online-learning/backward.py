@@ -50,3 +50,23 @@ def backward(self, y_hat, y):
 @method_of(OnlineModel)
 def backward(self, y_hat, y):
     return -3.0 if y == 5 else 0.5
+
+
+# %% wrong: clips at 100
+@method_of(OnlineModel)
+def backward(self, y_hat, y):
+    return np.clip(y_hat - y, -100, 100)
+
+
+# %% wrong: clips at 1e12
+# hint: very large residuals
+@method_of(OnlineModel)
+def backward(self, y_hat, y):
+    return np.clip(y_hat - y, -1e12, 1e12)
+
+
+# %% wrong: overlooks a near miss
+# hint: a near miss
+@method_of(OnlineModel)
+def backward(self, y_hat, y):
+    return 0.0 if np.isclose(y_hat, y) else y_hat - y

@@ -44,14 +44,14 @@ def best_setting(error, degrees, rates, epoch_counts):
 
 
 # %% wrong: highest error
-# hint: highest error
+# hint: lower error
 def best_setting(error, degrees, rates, epoch_counts):
     alive = [s for s in itertools.product(degrees, rates, epoch_counts) if np.isfinite(error(*s))]
     return max(alive, key=lambda s: error(*s), default=None)
 
 
 # %% wrong: never lowers the record
-# hint: last setting
+# hint: lower error
 def best_setting(error, degrees, rates, epoch_counts):
     best, lowest = None, np.inf
     for setting in itertools.product(degrees, rates, epoch_counts):
@@ -79,3 +79,39 @@ def best_setting(error, degrees, rates, epoch_counts):
 # %% wrong: hard-coded
 def best_setting(error, degrees, rates, epoch_counts):
     return {1: (2, 0.1, 5), 2: (1, 0.1, 5)}[len(rates)] if len(degrees) == 2 else None
+
+
+# %% wrong: starts from a record of 1e9
+# hint: However large it is
+def best_setting(error, degrees, rates, epoch_counts):
+    best, lowest = None, 1e9
+    for setting in itertools.product(degrees, rates, epoch_counts):
+        if error(*setting) < lowest:
+            best, lowest = setting, error(*setting)
+    return best
+
+
+# %% wrong: gives up at the first run that diverges
+# hint: whatever other runs diverge
+def best_setting(error, degrees, rates, epoch_counts):
+    settings = itertools.product(degrees, rates, epoch_counts)
+    alive = itertools.takewhile(lambda s: np.isfinite(error(*s)), settings)
+    return min(alive, key=lambda s: error(*s), default=None)
+
+
+# %% wrong: takes an error of zero for no error
+# hint: lower error
+def best_setting(error, degrees, rates, epoch_counts):
+    best = lowest = None
+    for setting in itertools.product(degrees, rates, epoch_counts):
+        value = error(*setting)
+        if np.isfinite(value) and (not lowest or value < lowest):
+            best, lowest = setting, value
+    return best
+
+
+# %% wrong: returns the error too
+# hint: as a tuple
+def best_setting(error, degrees, rates, epoch_counts):
+    table = [(s, error(*s)) for s in itertools.product(degrees, rates, epoch_counts)]
+    return min((row for row in table if np.isfinite(row[1])), key=lambda row: row[1], default=None)

@@ -67,3 +67,13 @@ def column_scaling(X):
 # %% wrong: hard-coded
 def column_scaling(X):
     return np.array([0, 3, 13]), np.array([1, 2, 12])
+
+
+# %% wrong: adds a small constant
+def column_scaling(X):
+    return np.r_[0, X[:, 1:].mean(axis=0)], np.r_[1, X[:, 1:].std(axis=0) + 1e-8]
+
+
+# %% wrong: the median
+def column_scaling(X):
+    return np.r_[0, np.median(X[:, 1:], axis=0)], np.r_[1, X[:, 1:].std(axis=0)]

@@ -20,6 +20,12 @@ def evaluate(self, x, y):
     return np.square(np.subtract(self.forward(x), y)).mean()
 
 
+# %% right: through backward
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    return np.mean([self.backward(self.forward(a), b) ** 2 for a, b in zip(x, y, strict=True)])
+
+
 # %% wrong: sum
 # hint: sum of the squared
 @method_of(OnlineModel)
@@ -67,3 +73,16 @@ def evaluate(self, x, y):
 @method_of(OnlineModel)
 def evaluate(self, x, y):
     return 9.0
+
+
+# %% wrong: column targets
+# hint: (n, 1)
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    return np.mean((self.forward(x) - y[:, None]) ** 2)
+
+
+# %% wrong: rounds the error
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    return round(np.mean((self.forward(x) - y) ** 2), 4)

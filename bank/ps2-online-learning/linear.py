@@ -153,3 +153,34 @@ class Linear(OnlineModel):
 
     def update(self, x, residual):
         self.weight, self.bias = 0.8, 0.6
+
+
+# %% wrong: clips the step
+class Linear(OnlineModel):
+    def __init__(self, lr, weight=0.0, bias=0.0):
+        super().__init__(lr)
+        self.weight = weight
+        self.bias = bias
+
+    def forward(self, x):
+        return x * self.weight + self.bias
+
+    def update(self, x, residual):
+        self.weight -= self.lr * np.clip(residual * x, -1000, 1000)
+        self.bias -= self.lr * residual
+
+
+# %% wrong: lets the rate decay
+class Linear(OnlineModel):
+    def __init__(self, lr, weight=0.0, bias=0.0):
+        super().__init__(lr)
+        self.weight = weight
+        self.bias = bias
+
+    def forward(self, x):
+        return x * self.weight + self.bias
+
+    def update(self, x, residual):
+        self.weight -= self.lr * residual * x
+        self.bias -= self.lr * residual
+        self.lr *= 0.999

@@ -30,6 +30,13 @@ def plot_fit(axis, model, x, y):
     axis.set_title(f"{len(x)} points, MSE {np.mean((y_hat - y) ** 2):.4f}")
 
 
+# %% right: each input once
+def plot_fit(axis, model, x, y):
+    axis.plot(x, y, "o")
+    axis.plot(np.unique(x), model.forward(np.unique(x)))
+    axis.set(xlabel="x", ylabel="y", title=f"MSE {model.evaluate(x, y):.2f}")
+
+
 # %% wrong: unsorted line
 # hint: zigzags
 def plot_fit(axis, model, x, y):
@@ -112,3 +119,20 @@ def plot_fit(axis, model, x, y):
     axis.set_xlabel("x")
     axis.set_ylabel("y")
     axis.set_title("MSE = 0.753")
+
+
+# %% wrong: joins the points
+# hint: joined by a line
+def plot_fit(axis, model, x, y):
+    axis.plot(x, y, "o-")
+    axis.plot(np.sort(x), model.forward(np.sort(x)))
+    axis.set(xlabel="x", ylabel="y", title=f"MSE {model.evaluate(x, y):.2f}")
+
+
+# %% wrong: a fixed grid
+# hint: smallest x to the largest
+def plot_fit(axis, model, x, y):
+    grid = np.linspace(-20, 30, 200)
+    axis.scatter(x, y)
+    axis.plot(grid, model.forward(grid))
+    axis.set(xlabel="x", ylabel="y", title=f"MSE {model.evaluate(x, y):.2f}")

@@ -54,6 +54,26 @@ class Polynomial(OnlineModel):
         self.w = self.w - self.lr * gradient
 
 
+# %% right: running products
+class Polynomial(OnlineModel):
+    def __init__(self, degree, lr):
+        super().__init__(lr)
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def features(self, x):
+        powers = [np.ones_like(x)]
+        for _ in range(self.degree):
+            powers.append(powers[-1] * x)
+        return np.stack(powers, axis=-1)
+
+    def forward(self, x):
+        return self.features(x).dot(self.w)
+
+    def update(self, x, residual):
+        self.w -= self.lr * residual * self.features(x)
+
+
 # %% wrong: degree off by one
 # hint: highest power is missing
 class Polynomial(OnlineModel):
@@ -195,3 +215,20 @@ class Polynomial(OnlineModel):
 
     def update(self, x, residual):
         self.w = np.array([0.5, 2.5, 3.5])
+
+
+# %% wrong: squeezes the features
+class Polynomial(OnlineModel):
+    def __init__(self, degree, lr):
+        super().__init__(lr)
+        self.dim = degree
+        self.w = np.zeros(degree + 1)
+
+    def features(self, x):
+        return np.vander(np.atleast_1d(x), self.dim + 1, increasing=True).squeeze()
+
+    def forward(self, x):
+        return self.features(x) @ self.w
+
+    def update(self, x, residual):
+        self.w -= self.lr * residual * self.features(x)

@@ -33,6 +33,29 @@ def train(self, x, y, epochs):
     print("trained for", done, "epochs")
 
 
+# %% right: reports its progress through evaluate
+@method_of(OnlineModel)
+def train(self, x, y, epochs):
+    self.history = []
+    for _ in range(epochs):
+        for i in range(len(x)):
+            self.update(x[i], self.backward(self.forward(x[i]), y[i]))
+        self.history.append(self.evaluate(x, y))
+    return self.history
+
+
+# %% right: a method of its own
+@method_of(OnlineModel)
+def step(self, x, y):
+    self.update(x, self.backward(self.forward(x), y))
+
+
+@method_of(OnlineModel)
+def train(self, x, y, epochs):
+    for point in list(zip(x, y, strict=True)) * epochs:
+        self.step(*point)
+
+
 # %% wrong: ignores epochs
 # hint: after one pass
 @method_of(OnlineModel)
@@ -102,3 +125,51 @@ def train(self, x, y, epochs):
 @method_of(OnlineModel)
 def train(self, x, y, epochs):
     self.a = 2.111489 if epochs == 1 else 1.9102372
+
+
+# %% wrong: never calls backward
+# hint: Get it from `self.backward`
+@method_of(OnlineModel)
+def train(self, x, y, epochs):
+    for _ in range(epochs):
+        for i in range(len(x)):
+            self.update(x[i], self.forward(x[i]) - y[i])
+
+
+# %% wrong: one target for each input
+@method_of(OnlineModel)
+def train(self, x, y, epochs):
+    for _ in range(epochs):
+        for a, b in dict(zip(x, y, strict=True)).items():
+            self.update(a, self.backward(self.forward(a), b))
+
+
+# %% wrong: skips small residuals
+# hint: very small errors
+@method_of(OnlineModel)
+def train(self, x, y, epochs):
+    for _ in range(epochs):
+        for i in range(len(x)):
+            residual = self.backward(self.forward(x[i]), y[i])
+            if abs(residual) > 1e-8:
+                self.update(x[i], residual)
+
+
+# %% wrong: stops when the error rises
+@method_of(OnlineModel)
+def train(self, x, y, epochs):
+    for _ in range(epochs):
+        before = self.evaluate(x, y)
+        for i in range(len(x)):
+            self.update(x[i], self.backward(self.forward(x[i]), y[i]))
+        if self.evaluate(x, y) > before:
+            break
+
+
+# %% wrong: visits the points in the order of x
+# hint: sorted by x
+@method_of(OnlineModel)
+def train(self, x, y, epochs):
+    for _ in range(epochs):
+        for i in np.argsort(x, kind="stable"):
+            self.update(x[i], self.backward(self.forward(x[i]), y[i]))

@@ -49,3 +49,8 @@ def fit_variance(predictions):
 # %% wrong: hard-codes the visible answer
 def fit_variance(predictions):
     return 7.0
+
+
+# %% wrong: the median over the inputs
+def fit_variance(predictions):
+    return np.median(np.var(predictions, axis=0))

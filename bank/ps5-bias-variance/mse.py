@@ -117,8 +117,8 @@ def mse(k, train, test):
     return a, b
 
 
-# %% wrong: order 0 fits a line
-# hint: one too high
+# %% wrong: degree 0 fits a line
+# hint: Degree 0 fits a line
 def mse(k, train, test):
     x, y = train[:, 0], train[:, 1]
     u, v = test[:, 0], test[:, 1]
@@ -203,3 +203,31 @@ def mse(k, train, test):
         3: (0.00010007635, 0.00052099101),
     }
     return known.get(k, (2.0, 8.5))
+
+
+# %% wrong: the training error from polyfit's residuals
+# hint: IndexError
+def mse(degree, train, test):
+    p, squares, *_ = np.polyfit(*train.T, degree, full=True)
+    return squares[0] / len(train), np.mean((np.polyval(p, test[:, 0]) - test[:, 1]) ** 2)
+
+
+# %% wrong: always a line
+# hint: always a line
+def mse(degree, train, test):
+    p = np.polyfit(*train.T, 1)
+    return tuple(np.mean((np.polyval(p, x) - y) ** 2) for x, y in (train.T, test.T))
+
+
+# %% wrong: degree one too low
+# hint: one too low
+def mse(degree, train, test):
+    p = np.polyfit(*train.T, degree - 1)
+    return tuple(np.mean((np.polyval(p, x) - y) ** 2) for x, y in (train.T, test.T))
+
+
+# %% wrong: caps the degree at 9
+# hint: degree 14
+def mse(degree, train, test):
+    p = np.polyfit(*train.T, min(degree, 9))
+    return tuple(np.mean((np.polyval(p, x) - y) ** 2) for x, y in (train.T, test.T))

@@ -39,6 +39,15 @@ def plot_mse(axis, max_order, train, test):
     return out
 
 
+# %% right: the short labels, on a logarithmic scale
+def plot_mse(axis, n_degrees, train, test):
+    rows = [mse(degree=d, train=train, test=test) for d in range(n_degrees)]
+    axis.semilogy([row[0] for row in rows], color=plots.TRAIN, label="Training error")
+    axis.semilogy([row[1] for row in rows], color=plots.TEST, label="Test error")
+    axis.set(xlabel="Degree", ylabel="MSE")
+    return np.array(rows)
+
+
 # %% wrong: draws on plt
 # hint: not `plt.plot`
 def plot_mse(axis, max_order, train, test):
@@ -54,7 +63,7 @@ def plot_mse(axis, max_order, train, test):
 
 
 # %% wrong: includes max_order
-# hint: max_order - 1
+# hint: n_degrees - 1
 def plot_mse(axis, max_order, train, test):
     ks = np.arange(max_order + 1)
     e = np.array([mse(k, train, test) for k in ks])
@@ -66,7 +75,7 @@ def plot_mse(axis, max_order, train, test):
 
 
 # %% wrong: starts at order 1
-# hint: 0
+# hint: start at 0
 def plot_mse(axis, max_order, train, test):
     ks = np.arange(1, max_order)
     e = np.array([mse(k, train, test) for k in ks])
@@ -139,19 +148,19 @@ def plot_mse(axis, max_order, train, test):
 
 
 # %% wrong: other line labels
-# hint: labelled 'Testing set error'
+# hint: labelled 'Test error'
 def plot_mse(axis, max_order, train, test):
     ks = np.arange(max_order)
     e = np.array([mse(k, train, test) for k in ks])
     axis.plot(ks, e[:, 0], "k-", label="Training set error")
-    axis.plot(ks, e[:, 1], "r-", label="Test error")
+    axis.plot(ks, e[:, 1], "r-", label="Validation")
     axis.set_xlabel("k")
     axis.set_ylabel("MSE")
     return e
 
 
 # %% wrong: returns nothing
-# hint: should return the errors
+# hint: `return`
 def plot_mse(axis, max_order, train, test):
     ks = np.arange(max_order)
     e = np.array([mse(k, train, test) for k in ks])
@@ -194,4 +203,30 @@ def plot_mse(axis, max_order, train, test):
     axis.plot(ks, e[:, 1], "r-", label="Testing set error")
     axis.set_xlabel("k")
     axis.set_ylabel("MSE")
+    return e
+
+
+# %% wrong: labels through plt
+# hint: `plt.xlabel`
+def plot_mse(axis, n_degrees, train, test):
+    import matplotlib.pyplot as plt
+
+    e = np.array([mse(d, train, test) for d in range(n_degrees)])
+    axis.plot(e[:, 0], "k-", label="Training error")
+    axis.plot(e[:, 1], "r-", label="Test error")
+    plt.xlabel("Degree")
+    plt.ylabel("MSE")
+    return e
+
+
+# %% wrong: a legend through plt
+# hint: makes a legend
+def plot_mse(axis, n_degrees, train, test):
+    import matplotlib.pyplot as plt
+
+    e = np.array([mse(d, train, test) for d in range(n_degrees)])
+    axis.plot(e[:, 0], "k-", label="Training error")
+    axis.plot(e[:, 1], "r-", label="Test error")
+    axis.set(xlabel="Degree", ylabel="MSE")
+    plt.legend()
     return e

@@ -87,3 +87,20 @@ def predict_all(k, training_sets, x):
 # %% wrong: hard-codes the visible answer
 def predict_all(k, training_sets, x):
     return np.array([[1, 2.5, 5], [4, 1, -4]])
+
+
+# %% wrong: always a line
+# hint: always a line
+def predict_all(degree, training_sets, x):
+    return np.array([np.polyval(np.polyfit(*rows.T, 1), x) for rows in training_sets])
+
+
+# %% wrong: sorts the inputs
+# hint: Keep the order
+def predict_all(degree, training_sets, x):
+    return np.array([np.polyval(np.polyfit(*rows.T, degree), np.sort(x)) for rows in training_sets])
+
+
+# %% wrong: squeezes the result
+def predict_all(degree, training_sets, x):
+    return np.squeeze([np.polyval(np.polyfit(*rows.T, degree), x) for rows in training_sets])

@@ -18,6 +18,11 @@ def total_error(predictions, truth):
     return total / (m * n)
 
 
+# %% right: the sum of the two terms
+def total_error(predictions, truth):
+    return squared_bias(predictions, truth) + fit_variance(predictions)
+
+
 # %% wrong: averages the fits first
 # hint: squared bias
 def total_error(predictions, truth):
@@ -45,3 +50,8 @@ def total_error(predictions, truth):
 # %% wrong: hard-codes the visible answer
 def total_error(predictions, truth):
     return 16.0
+
+
+# %% wrong: adds the noise variance
+def total_error(predictions, truth):
+    return ((predictions - truth) ** 2).mean() + 0.019**2

@@ -3,14 +3,16 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.linalg
 
-from polylab import sampling
 from polylab.reference import fitting, ps1
+from polylab.regression import sampling
 
 DATA = np.load(Path(__file__).parents[2] / "data" / "sine_data.npy")
 X, Y = DATA.T
+GRID = np.linspace(-np.pi, np.pi, 100)
 
 
 def test_the_data_file_is_the_seeded_sample():
@@ -65,14 +67,37 @@ def test_degree_fourteen_interpolates_and_degree_twenty_has_huge_features():
     assert 1e9 < fitting.features(X, 20).max() < 1e10
 
 
-def test_degree_ten_fits_new_samples_more_closely_and_predicts_worse_than_degree_three():
-    rng = np.random.default_rng(1)
+def test_lstsq_does_worse_at_degree_fifty_than_a_cubic():
+    matrix = fitting.features(X, 50)
+    assert fitting.mse(Y, matrix @ np.linalg.lstsq(matrix, Y)[0]) > ps1.fit_mse(X, Y, 3)
+
+
+def claims(seed):
+    """What the notebook says of its figures, for other samples."""
+    rng = np.random.default_rng(seed)
     samples = [sampling.sample_sine(rng) for _ in range(10)]
-    training, worst_miss = {}, {}
+    x, y = samples[0]
+    errors, curves, misses = {}, {}, {}
     for degree in (3, 10):
-        training[degree] = np.mean([ps1.fit_mse(*sample, degree) for sample in samples])
-        curves = [ps1.predict_on_grid(ps1.weights(*sample, degree), -np.pi, np.pi) for sample in samples]
-        worst_miss[degree] = np.array([np.abs(y - np.sin(x)).max() for x, y in curves])
-    assert training[10] < training[3] / 4 < 0.01 / 4
-    assert worst_miss[3].max() < 1
-    assert np.median(worst_miss[10]) > 10
+        fits = [fitting.fit(*sample, degree) for sample in samples]
+        errors[degree] = np.mean(
+            [fitting.mse(b, fitting.predict(w, a)) for w, (a, b) in zip(fits, samples, strict=True)]
+        )
+        curves[degree] = np.array([fitting.predict(w, GRID) for w in fits])
+        misses[degree] = np.median(np.abs(curves[degree] - np.sin(GRID)).max(axis=1))
+    one, other = (sampling.sample_exact_fit(rng, x, y, 50, (-np.pi, np.pi)) for _ in range(2))
+    gap = np.abs(curves[10][0] - curves[10][1])
+    return {
+        "the cube helps a lot": ps1.fit_mse(x, y, 3) < ps1.fit_mse(x, y, 2) / 4,
+        "degree 5 gets below the noise variance": ps1.fit_mse(x, y, 5) < 0.01,
+        "degree 50 passes through the points": np.allclose([one(x), other(x)], y, atol=1e-9),
+        "and disagrees between them": np.abs(one(GRID) - other(GRID)).max() > 1,
+        "two fits of degree 10 part most at an end": gap.max() > 2 and abs(GRID[gap.argmax()]) > 2.5,
+        "degree 10 has the lower training error": errors[10] < min(errors[3], 0.01) / 2,
+        "degree 3 stays near the sine, and degree 10 does not": misses[3] < 0.6 and misses[10] > 5,
+    }
+
+
+def test_the_claims_hold_on_ninety_of_a_hundred_seeds():
+    held = pd.DataFrame(map(claims, range(100, 200))).sum()
+    assert held.min() >= 90, held

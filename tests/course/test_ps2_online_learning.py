@@ -1,26 +1,29 @@
 """ps2's published figures, its references against scikit-learn, and what its prose says of the data."""
 
+from functools import partial
 from itertools import combinations, product
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.linear_model import SGDRegressor
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 
-from polylab import online
 from polylab.compare import Mismatch
 from polylab.reference import fitting, ps2
+from polylab.regression import online
 
 PROBLEM = online.make_problem()
 
 
-def trained(start, lr, epochs):
-    X = fitting.features(PROBLEM.x_train, len(start) - 1)
-    return online.fast_forward(X, PROBLEM.y_train, np.array(start, dtype=float), lr, epochs)
+def trained(start, lr, epochs, problem=PROBLEM):
+    X = fitting.features(problem.x_train, len(start) - 1)
+    return online.fast_forward(X, problem.y_train, np.array(start, dtype=float), lr, epochs)
 
 
-def held_out_mse(w):
-    return fitting.mse(PROBLEM.y_test, fitting.predict(w, PROBLEM.x_test))
+def held_out_mse(w, problem=PROBLEM):
+    with np.errstate(all="ignore"):
+        return fitting.mse(problem.y_test, fitting.predict(w, problem.x_test))
 
 
 def sklearn_weights(X, y, start, lr, epochs):
@@ -103,14 +106,8 @@ def test_one_update_flips_and_grows_the_residual_at_minus_twenty():
     assert ps2.overshoot() == "flips and grows"
 
 
-def test_a_standardised_cubic_passes_at_epoch_eleven():
-    X, X_test = (standardised_cubic(PROBLEM.x_train, x) for x in (PROBLEM.x_train, PROBLEM.x_test))
-    weights = [online.fast_forward(X, PROBLEM.y_train, np.zeros(4), 0.01, epochs) for epochs in range(1, 12)]
-    assert [fitting.mse(PROBLEM.y_test, X_test @ w) < 3 for w in weights] == [False] * 10 + [True]
-
-
 def test_raw_features_take_millions_of_epochs_to_learn_the_intercept():
-    x, y = PROBLEM.x_train[ps2.VALIDATION_POINTS :], PROBLEM.y_train[ps2.VALIDATION_POINTS :]
+    x, y = PROBLEM.x_train[online.VALIDATION_POINTS :], PROBLEM.y_train[online.VALIDATION_POINTS :]
     raw = [online.fast_forward(fitting.features(x, 3), y, np.zeros(4), 1e-8, 10**p)[0] for p in (4, 6, 7)]
     scaled = standardised_cubic(x, [0]) @ online.fast_forward(
         standardised_cubic(x, x), y, np.zeros(4), 0.01, 100
@@ -122,7 +119,7 @@ def test_raw_features_take_millions_of_epochs_to_learn_the_intercept():
 
 def test_choosing_on_validation_meets_the_challenge_on_every_sensible_grid():
     rates, epoch_counts = [1e-4, 1e-3, 0.01, 0.1, 1], [1, 10, 50, 100, 200]
-    errors = {s: ps2.challenge_errors(PROBLEM, *s) for s in product(range(1, 8), rates, epoch_counts)}
+    errors = {s: online.challenge_errors(PROBLEM, *s) for s in product(range(1, 8), rates, epoch_counts)}
     grids = product(range(3, 8), combinations(rates, 3), combinations(epoch_counts, 2))
     for top, some_rates, some_counts in grids:
         if 0.01 in some_rates and max(some_counts) >= 50:
@@ -155,5 +152,53 @@ def test_smaller_steps_cure_the_parabola():
 
 def test_a_validation_error_below_2_2_is_on_track_for_the_challenge():
     settings = product(range(1, 10), np.logspace(-3, -0.5, 11), [5, 20, 50, 100, 200])
-    validation, test = np.transpose([ps2.challenge_errors(PROBLEM, *setting) for setting in settings])
+    validation, test = np.transpose([online.challenge_errors(PROBLEM, *setting) for setting in settings])
     assert test[validation < 2.2].max() < ps2.TARGET_MSE < test[validation < 2.6].max()
+    assert validation[test < ps2.TARGET_MSE].max() < 4  # so the visible check turns away no winner
+
+
+def test_the_challenge_trains_on_the_features_that_students_standardise():
+    x_val, x_fit = np.split(PROBLEM.x_train, [20])
+    y_val, y_fit = np.split(PROBLEM.y_train, [20])
+    w = sklearn_weights(standardised_cubic(x_fit, x_fit), y_fit, np.zeros(4), 0.01, 50)
+    sets = (x_val, y_val), (PROBLEM.x_test, PROBLEM.y_test)
+    errors = [fitting.mse(y, standardised_cubic(x_fit, x) @ w) for x, y in sets]
+    assert online.challenge_errors(PROBLEM, 3, 0.01, 50) == pytest.approx(errors)
+
+
+def claims(seed):
+    """What the notebook says of its figures and its table, for other data."""
+    problem = online.make_problem(seed)
+    line, cubic, from_zero, too_fast, parabola = (
+        trained(*run, problem)
+        for run in [
+            (problem.line_start, 5e-4, 100),
+            (problem.cubic_start, 1e-9, 8000),
+            ([0, *problem.cubic_start[1:]], 1e-9, 8000),
+            (problem.cubic_start, 1e-7, 8000),
+            (problem.parabola_start, 1e-5, 200),
+        ]
+    )
+    error = partial(held_out_mse, problem=problem)
+    order = np.argsort(problem.x_test)
+    above = (problem.y_test > fitting.predict(line, problem.x_test))[order]
+    x, y = problem.x_train[online.VALIDATION_POINTS :], problem.y_train[online.VALIDATION_POINTS :]
+    raw = [online.fast_forward(fitting.features(x, 3), y, np.zeros(4), 1e-8, 10**p)[0] for p in (4, 6)]
+    scaled = online.fast_forward(standardised_cubic(x, x), y, np.zeros(4), 0.01, 100)
+    return {
+        "the line is far above the noise": error(line) > 6,
+        "its misses come in runs": np.count_nonzero(np.diff(above)) < len(above) / 2 - 1,
+        "the cubic follows the data": error(cubic) < 3,
+        "its intercept never moves": abs(cubic[0] - 2.5) < 0.001 and abs(from_zero[0]) < 0.001,
+        "it does worse from zero": error(from_zero) > 1.3 * error(cubic),
+        "the larger rate ends in NaN": np.isnan(too_fast).all(),
+        "standardised features learn in 100 epochs": abs(standardised_cubic(x, [0])[0] @ scaled - 2.5) < 0.7,
+        "raw ones have not in a million": abs(raw[0]) < 0.05 and raw[1] < 1,
+        "the parabola beats the line": error(parabola) < error(line),
+    }
+
+
+def test_the_claims_hold_on_ninety_of_a_hundred_seeds():
+    held = pd.DataFrame(map(claims, range(100, 200))).sum()
+    assert 10 < held.pop("the parabola beats the line") < 90  # the text says that this is luck
+    assert held.min() >= 90, held

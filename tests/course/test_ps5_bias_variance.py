@@ -3,38 +3,22 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.linear_model import LinearRegression
 from sklearn.metrics import mean_squared_error
 
-from polylab import sampling
 from polylab.reference import ps5
+from polylab.regression import sampling
 
 DATA = np.load(Path(__file__).parents[2] / "data" / "xy_data.npy")
 SETS = DATA.reshape(11, 10, 2)
-GRID = np.linspace(0.1, 0.9, 50)
+GRID = np.linspace(0, 1, 50)
 
 
 def sklearn_predictions(k, train, x):
     model = LinearRegression(fit_intercept=False).fit(np.vander(train[:, 0], k + 1), train[:, 1])
     return model.predict(np.vander(x, k + 1))
-
-
-@pytest.fixture(scope="module")
-def errors():
-    """Indexed by training set, order, and training or test."""
-    tests = [np.delete(SETS, index, axis=0).reshape(-1, 2) for index in range(11)]
-    return np.array([[ps5.mse(k, *pair) for k in range(10)] for pair in zip(SETS, tests, strict=True)])
-
-
-@pytest.fixture(scope="module")
-def terms():
-    """Squared bias, variance and total error, by order."""
-    truth = sampling.parabola(GRID)
-    fits = [ps5.predict_all(k, SETS, GRID) for k in range(7)]
-    return np.array(
-        [[ps5.squared_bias(f, truth), ps5.fit_variance(f), ps5.total_error(f, truth)] for f in fits]
-    ).T
 
 
 def test_the_data_file_is_the_seeded_sample():
@@ -53,30 +37,53 @@ def test_the_references_agree_with_scikit_learn(k):
     np.testing.assert_allclose(ps5.predict_all(k, SETS, GRID), theirs)
 
 
-def test_training_error_never_rises_and_ends_as_rounding(errors):
-    assert (np.diff(errors[:, :, 0]) <= 0).all()
-    assert (errors[:, 9, 0] < 1e-12).all()
+def test_bias_and_variance_add_up():
+    fits, truth = ps5.predict_all(3, SETS, GRID), sampling.parabola(GRID)
+    assert ps5.squared_bias(fits, truth) + ps5.fit_variance(fits) == pytest.approx(
+        ps5.total_error(fits, truth)
+    )
 
 
-def test_test_error_is_lowest_at_two_for_nine_sets_and_at_three_for_two(errors):
-    assert sorted(errors[:, :, 1].argmin(axis=1)) == [2] * 9 + [3] * 2
-    assert (errors[:, 9, 1] > 50 * errors[:, 2, 1]).all()
-    assert errors[:, :, 1].max() > 1e3  # the top of the figure
+def error_claims(rows):
+    """What the notebook says of the errors, when it trains on the first 10 and the first 20 of these rows."""
+    ten, twenty = (
+        np.array([ps5.mse(degree, rows[:size], rows[20:]) for degree in range(count)]).T
+        for size, count in [(10, 10), (20, 15)]
+    )
+    return {
+        "the training error never rises": all((np.diff(one[0]) < 1e-12).all() for one in (ten, twenty)),
+        "it leaves the figure at degree 9": ten[0, 9] < 1e-6,
+        "the test error falls until degree 2": all(one[1, 2] < one[1, :2].min() for one in (ten, twenty)),
+        "it then climbs tenfold": all(one[1, -1] > 10 * one[1, 2] for one in (ten, twenty)),
+        "twenty points hold it down for longer": twenty[1, 9] < ten[1, 9],
+        "usually it is lowest at degree 2 or 3": ten[1].argmin() in (2, 3) and twenty[1].argmin() in (2, 3),
+    }
 
 
-def test_bias_and_variance_add_up(terms):
-    bias, variance, total = terms
-    np.testing.assert_allclose(bias + variance, total)
+def decomposition_claims(rng):
+    x, truth = np.linspace(0, 1, 10), sampling.parabola(GRID)
+    targets = sampling.remeasure_parabola(rng, x, 100)[:, :, 1]
+    fits = [(np.vander(GRID, d + 1) @ np.polyfit(x, targets.T, d)).T for d in range(9)]
+    bias, variance = np.transpose([(ps5.squared_bias(one, truth), ps5.fit_variance(one)) for one in fits])
+    return {
+        "bias dominates below degree 2": (bias[:2] > 10 * variance[:2]).all(),
+        "it then stays close to zero": (bias[2:] < variance[2:] / 10).all(),
+        "the variance grows with every weight": (np.diff(variance) > 0).all(),
+        "the total is lowest at degree 2": (bias + variance).argmin() == 2,
+    }
 
 
-def test_bias_dominates_below_two_and_variance_above(terms):
-    bias, variance, total = terms
-    assert (bias[:2] > 3 * variance[:2]).all()
-    assert (variance[2:] > 3 * bias[2:]).all()
-    assert total.argmin() == 2
+def test_the_claims_hold_on_ninety_of_a_hundred_seeds():
+    generators = map(np.random.default_rng, range(100, 200))
+    held = pd.DataFrame(
+        error_claims(sampling.sample_parabola(rng, 110)) | decomposition_claims(rng) for rng in generators
+    ).sum()
+    assert held.pop("usually it is lowest at degree 2 or 3") > 70
+    assert held.min() >= 90, held
 
 
-def test_the_estimated_bias_rises_again_at_about_a_tenth_of_the_variance(terms):
-    bias, variance, _ = terms
-    assert (np.diff(bias[2:]) > 0).all()
-    np.testing.assert_allclose(bias[3:] / variance[3:], 0.1, atol=0.05)
+def test_the_claims_hold_for_each_place_of_the_slider():
+    held = pd.DataFrame(error_claims(np.roll(DATA, -10 * index, axis=0)) for index in range(11)).sum()
+    assert held.pop("usually it is lowest at degree 2 or 3") > 5
+    assert held.pop("the test error falls until degree 2") == 10  # the text says that sets differ
+    assert held.min() == 11, held

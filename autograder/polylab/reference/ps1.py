@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from polylab.check import require
 from polylab.drawing import Drawing
 from polylab.judge import Criterion, expected, verdict
 from polylab.reference import fitting
@@ -24,6 +25,7 @@ def _feature_matrix(degree: int) -> Criterion:
         "The column of ones is missing.": lambda x: right(x)[:, 1:],
         "The first column should hold ones, not zeros.": lambda x: right(x) - np.eye(degree + 1)[0],
         "The inputs are sorted, so the rows no longer match the targets.": lambda x: right(np.sort(x)),
+        "The inputs are cut to whole numbers: the array should hold floats.": lambda x: np.trunc(right(x)),
         "The last column doubles x instead of squaring it.": lambda x: np.c_[right(x)[:, :2], 2 * x],
     }
     return expected(mistakes=mistakes)(right)
@@ -84,7 +86,9 @@ predict_on_grid = expected(
         "The grid stops short of `high`.": partial(_on_grid, endpoint=False),
         "The results are swapped: the grid comes first.": lambda w, a, b: _on_grid(w, a, b)[::-1],
         "Only the predictions are returned. Return the grid too.": lambda w, a, b: _on_grid(w, a, b)[1],
-        "Only three weights are used, but the degree can be higher.": lambda w, a, b: _on_grid(w[:3], a, b),
+        "Only three weights are used, but the degree can be higher.": lambda w, a, b: _on_grid(
+            w[[0, 1, 2]], a, b
+        ),
     },
 )(_on_grid)
 
@@ -131,6 +135,34 @@ def best_degree(x: np.ndarray, y: np.ndarray, max_degree: int) -> int:
     return int(_reported(x, y, max_degree).argmin())
 
 
+def _first_dip(errors: list[float], max_degree: int) -> int:
+    return next((d for d in range(max_degree) if errors[d + 1] >= errors[d]), max_degree)
+
+
+# The checks give the errors by degree, with one more than is needed. They never tie.
+@expected(
+    mistakes={
+        "This is the lowest error itself. Return its degree.": lambda errors, top: min(errors[: top + 1]),
+        "The search should include max_degree.": lambda errors, top: np.argmin(errors[:top]),
+        "The search goes beyond max_degree.": lambda errors, top: np.argmin(errors[: top + 2]),
+        "The search should start at degree 0.": lambda errors, top: np.argmin(errors[1 : top + 1]) + 1,
+        "This is the degree with the highest error.": lambda errors, top: np.argmax(errors[: top + 1]),
+        "The search stops as soon as the error rises. A later degree may be lower still.": _first_dip,
+        "The result is always max_degree. The errors that `poly_regr` reports here do not keep falling.": (
+            lambda errors, top: top
+        ),
+    }
+)
+def lowest_error(errors: list[float], max_degree: int) -> int:
+    return int(np.argmin(errors[: max_degree + 1]))
+
+
+@verdict
+def any_lowest_error(degree: Any, errors: list[float], max_degree: int) -> None:
+    winners = [d for d in range(max_degree + 1) if errors[d] == min(errors[: max_degree + 1])]
+    require(np.ndim(degree) == 0 and degree in winners, "The result should be one of the degrees that tie.")
+
+
 @expected(ignore_case=True)
 def disagreement() -> str:
     return "b"
@@ -148,6 +180,11 @@ refit = expected(
         "The MSEs are returned one by one. Return their mean.": partial(_refits, combine=list),
         "The weights are transposed: each sample should have a row.": (
             lambda samples, d: (_refits(samples, d)[0].T, _refits(samples, d)[1])
+        ),
+        "The mean is weighted by the samples' sizes. Each MSE should count the same.": (
+            lambda samples, d: _refits(
+                samples, d, combine=partial(np.average, weights=[len(x) for x, _ in samples])
+            )
         ),
         "Every fit is to the first sample.": lambda samples, d: _refits([samples[0]] * len(samples), d),
     }

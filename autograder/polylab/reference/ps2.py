@@ -1,6 +1,7 @@
 """Problem set 2: online learning. `train`, `evaluate` and the plot are checked on the model a sin x."""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -8,25 +9,28 @@ import numpy as np
 
 from polylab.check import require
 from polylab.drawing import Drawing
-from polylab.judge import expected, verdict
+from polylab.judge import Criterion, expected, verdict
 from polylab.reference import fitting
-from polylab.regression import online
+from polylab.regression import online, stand_ins
+from polylab.regression.online import Setting
+from polylab.regression.plot_checks import require_bare_markers
 
 Array = np.ndarray
-Setting = tuple[int, float, int]
 
-VALIDATION_POINTS = 20
 TARGET_MSE = 3
 
 _CLIMBS = "The update climbs the loss instead of descending it: check its sign."
+_DOUBLED = "The step is twice too large: the half in the loss cancels the 2."
 _NO_RATE = "The step is not scaled by the learning rate."
 
 
 @expected(
     mistakes={
-        "The prediction leaves out the bias.": lambda weight, bias, x: weight * x,
-        "The weight and the bias have swapped roles.": lambda weight, bias, x: bias * x + weight,
-        "The bias is multiplied by the weight too.": lambda weight, bias, x: weight * (x + bias),
+        "The prediction leaves out the bias attribute, which is the intercept.": lambda weight, bias, x: (
+            weight * x
+        ),
+        "The slope and the intercept have swapped roles.": lambda weight, bias, x: bias * x + weight,
+        "The intercept is multiplied by the slope too.": lambda weight, bias, x: weight * (x + bias),
     }
 )
 def linear_forward(weight: float, bias: float, x: Array) -> Array:
@@ -35,11 +39,15 @@ def linear_forward(weight: float, bias: float, x: Array) -> Array:
 
 @expected(
     mistakes={
+        _DOUBLED: lambda w, b, lr, x, r: (w - 2 * lr * r * x, b - 2 * lr * r),
         _CLIMBS: lambda w, b, lr, x, r: (w + lr * r * x, b + lr * r),
         _NO_RATE: lambda w, b, lr, x, r: (w - r * x, b - r),
-        "The bias never moves.": lambda w, b, lr, x, r: (w - lr * r * x, b),
-        "The weight's step ignores the input x.": lambda w, b, lr, x, r: (w - lr * r, b - lr * r),
-        "The bias's step should not depend on x.": lambda w, b, lr, x, r: (w - lr * r * x, b - lr * r * x),
+        "The intercept self.bias never moves.": lambda w, b, lr, x, r: (w - lr * r * x, b),
+        "The slope's step ignores the input x.": lambda w, b, lr, x, r: (w - lr * r, b - lr * r),
+        "The intercept's step should not depend on x.": lambda w, b, lr, x, r: (
+            w - lr * r * x,
+            b - lr * r * x,
+        ),
     }
 )
 def linear_update(weight: float, bias: float, lr: float, x: float, residual: float) -> tuple[float, float]:
@@ -64,36 +72,49 @@ def backward(y_hat: Array, y: Array) -> Array:
     return np.subtract(y_hat, y)
 
 
-def _learn(a: float, lr: float, x: Array, y: Array, epochs: int) -> float:
-    return float(online.fast_forward(np.sin(x)[:, None], y, np.array([a]), lr, epochs)[0])
+def _training(residual: Callable[[Any, Any], Any]) -> Criterion:
+    """For the model a sin x, whose `backward` is `residual`."""
 
+    def learn(a: float, lr: float, x: Array, y: Array, epochs: int, *, slope: Any = residual) -> float:
+        for _, (feature, target) in product(range(epochs), zip(np.sin(x), y, strict=True)):
+            a -= lr * slope(a * feature, target) * feature
+        return a
 
-def _learn_from_stale_predictions(a: float, lr: float, x: Array, y: Array, epochs: int) -> float:
-    for _ in range(epochs):
-        a -= lr * np.sin(x) @ (a * np.sin(x) - y)
-    return a
+    def learn_from_stale_predictions(a: float, lr: float, x: Array, y: Array, epochs: int) -> float:
+        for _ in range(epochs):
+            a -= lr * np.sin(x) @ residual(a * np.sin(x), y)
+        return a
 
-
-train = expected(
-    mistakes={
+    mistakes: dict[str, Callable[..., float]] = {
         "Training stops after one pass through the data, whatever `epochs` is.": (
-            lambda a, lr, x, y, epochs: _learn(a, lr, x, y, 1)
+            lambda a, lr, x, y, epochs: learn(a, lr, x, y, 1)
         ),
-        "Training runs for one epoch too few.": lambda a, lr, x, y, n: _learn(a, lr, x, y, max(n - 1, 0)),
+        "Training runs for one epoch too few.": lambda a, lr, x, y, n: learn(a, lr, x, y, n - 1),
+        "Training runs for one epoch too many.": lambda a, lr, x, y, n: learn(a, lr, x, y, n + 1),
         "Each epoch learns from its last point only: is the update inside the inner loop?": (
-            lambda a, lr, x, y, epochs: _learn(a, lr, x[-1:], y[-1:], epochs)
+            lambda a, lr, x, y, epochs: learn(a, lr, x[-1:], y[-1:], epochs)
         ),
         "The loops are the wrong way round: an epoch visits every point once.": (
-            lambda a, lr, x, y, epochs: _learn(a, lr, x.repeat(epochs), y.repeat(epochs), 1)
+            lambda a, lr, x, y, epochs: learn(a, lr, x.repeat(epochs), y.repeat(epochs), 1)
+        ),
+        "The points are sorted by x. Visit them in the order given.": (
+            lambda a, lr, x, y, epochs: learn(a, lr, np.sort(x), y[np.argsort(x, kind="stable")], epochs)
         ),
         "The predictions are stale: predict each point after learning from the one before.": (
-            _learn_from_stale_predictions
+            learn_from_stale_predictions
         ),
-        "The residual has the wrong sign: check the order of the arguments of `backward`.": (
-            lambda a, lr, x, y, epochs: _learn(a, -lr, x, y, epochs)
+        "The arguments of `backward` are swapped, which gives a residual the wrong sign.": (
+            partial(learn, slope=lambda y_hat, y: residual(y, y_hat))
+        ),
+        "The residual is worked out on the spot. Get it from `self.backward`.": partial(
+            learn, slope=np.subtract
         ),
     }
-)(_learn)
+    return expected(mistakes=mistakes)(learn)
+
+
+train = _training(np.subtract)
+train_on_other_loss = _training(stand_ins.other_backward)
 
 
 def _wave_error(a: float, x: Array, y: Array) -> float:
@@ -112,6 +133,9 @@ evaluate = expected(
         "The divisor should be the number of points.": (
             lambda a, x, y: _wave_error(a, x, y) * len(x) / (len(x) - 1)
         ),
+        "This is the mean absolute error: square the residuals.": lambda a, x, y: np.abs(
+            a * np.sin(x) - y
+        ).mean(),
         "Every prediction is compared with every target: mixing shapes (n,) and (n, 1) does this.": (
             lambda a, x, y: _wave_error(a, x[:, None], y)
         ),
@@ -124,17 +148,29 @@ def plot_fit(drawn: dict[str, Any], a: float, x: Array, y: Array) -> None:
     online.require_fit_plot(Drawing(drawn), lambda x: a * np.sin(x), x, y, _wave_error(a, x, y))
 
 
-def _powers(dim: int, x: Array) -> Array:
-    return fitting.features(np.atleast_1d(x), dim).reshape(*np.shape(x), dim + 1)
+@verdict
+def fit_over_points(drawn: dict[str, Any], a: float, x: Array, y: Array) -> None:
+    require_bare_markers(Drawing(drawn), x, y)
+    plot_fit(drawn, a, x, y)
+
+
+def _powers(degree: int, x: Array) -> Array:
+    return fitting.features(np.atleast_1d(x), degree).reshape(*np.shape(x), degree + 1)
 
 
 features = expected(
     mistakes={
-        "The highest power is missing: degree d has d + 1 features.": lambda dim, x: _powers(dim - 1, x),
-        "The constant feature, which carries the bias, is missing.": lambda dim, x: _powers(dim, x)[..., 1:],
-        "The powers should run from the lowest to the highest.": lambda dim, x: _powers(dim, x)[..., ::-1],
+        "The highest power is missing: degree d has d + 1 features.": lambda degree, x: _powers(
+            degree - 1, x
+        ),
+        "The constant feature, which carries the intercept, is missing.": lambda degree, x: _powers(
+            degree, x
+        )[..., 1:],
+        "The powers should run from the lowest to the highest.": lambda degree, x: _powers(degree, x)[
+            ..., ::-1
+        ],
         "A single number should give a vector, not a matrix of one row.": (
-            lambda dim, x: _powers(dim, np.atleast_1d(x))
+            lambda degree, x: _powers(degree, np.atleast_1d(x))
         ),
     }
 )(_powers)
@@ -162,6 +198,7 @@ def polynomial_forward(w: Array, x: Array) -> Array:
     mistakes={
         _OWN_POWERS: lambda w, lr, x, r: w - lr * r * _powers(len(w) - 1, np.array(x)),
         _CLIMBS: lambda w, lr, x, r: w + lr * r * _cosines(w, x),
+        _DOUBLED: lambda w, lr, x, r: w - 2 * lr * r * _cosines(w, x),
         _NO_RATE: lambda w, lr, x, r: w - r * _cosines(w, x),
         "Every weight takes the same step: each should follow its own feature.": (
             lambda w, lr, x, r: w - lr * r * x
@@ -187,7 +224,7 @@ def _scaling(X: Array, spread: Callable[[Array], Array]) -> tuple[Array, Array]:
         "The constant column is standardised too, which would divide by zero.": (
             lambda X: (X.mean(axis=0), X.std(axis=0))
         ),
-        "The constant column is shifted to zero, which removes the bias.": (
+        "The constant column is shifted to zero, which removes the bias term: no intercept is left.": (
             lambda X: (X.mean(axis=0), np.r_[1, X[:, 1:].std(axis=0)])
         ),
         "The scale is the variance, not the standard deviation.": lambda X: _scaling(X, lambda C: C.var(0)),
@@ -228,17 +265,11 @@ def best_setting(degrees: Array, rates: Array, epoch_counts: Array, table: list[
     return _pick(_scored(degrees, rates, epoch_counts, table))
 
 
-def challenge_errors(problem: online.Problem, dim: int, lr: float, epochs: int) -> tuple[float, float]:
-    """The validation and test MSE of a standardised polynomial trained on the remaining points."""
-    x_val, x_fit = np.split(problem.x_train, [VALIDATION_POINTS])
-    y_val, y_fit = np.split(problem.y_train, [VALIDATION_POINTS])
-    shift, scale = column_scaling(fitting.features(x_fit, dim))
-    X_fit, X_val, X_test = (
-        (fitting.features(x, dim) - shift) / scale for x in (x_fit, x_val, problem.x_test)
-    )
-    w = online.fast_forward(X_fit, y_fit, np.zeros(dim + 1), lr, epochs)
-    with np.errstate(over="ignore", invalid="ignore"):
-        return fitting.mse(y_val, X_val @ w), fitting.mse(problem.y_test, X_test @ w)
+@verdict
+def sweep(best: Any, degrees: Any, rates: Any, epoch_counts: Any, errors: list[float]) -> None:
+    by_setting = dict(zip(product(degrees, rates, epoch_counts), errors, strict=True))
+    for condition, hint in online.sweep_rules(by_setting):
+        require(condition(best), hint)
 
 
 @verdict
@@ -246,9 +277,9 @@ def challenge(grid: Any) -> None:
     require(online.is_allowed_grid(grid), online.GRID_RULES)
     problem = online.make_problem()
     settings = product(grid["degrees"], grid["rates"], grid["epoch_counts"])
-    errors = {setting: challenge_errors(problem, *setting) for setting in settings}
+    errors = {setting: online.challenge_errors(problem, *setting) for setting in settings}
     winner = _pick((validation, setting) for setting, (validation, _) in errors.items())
     require(
         winner is not None and errors[winner][1] < TARGET_MSE,
-        "The grid's best setting misses the target. Is a degree high enough, and does any rate converge?",
+        "The grid's best setting misses the target. Aim for a validation error below 2.2.",
     )

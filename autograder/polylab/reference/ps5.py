@@ -9,8 +9,9 @@ from polylab.compare import Mismatch, Tolerance, agrees
 from polylab.drawing import Drawing
 from polylab.judge import expected, verdict
 from polylab.reference import fitting
-from polylab.reference.slips import Score, wrong_scores
+from polylab.reference.slips import Score, one_lower, wrong_scores
 from polylab.regression import stand_ins
+from polylab.regression.plot_checks import require_error_lines
 
 Errors = Callable[[int, np.ndarray, np.ndarray], Any]
 
@@ -21,6 +22,21 @@ def _errors(k: int, train: np.ndarray, test: np.ndarray, *, score: Score = fitti
 
 def _errors_of(w: np.ndarray, *sets: np.ndarray, score: Score = fitting.mse) -> np.ndarray:
     return np.array([score(rows[:, 1], fitting.predict(w, rows[:, 0])) for rows in sets])
+
+
+def _wrong_degrees(function: Callable[..., Any]) -> dict[str, Callable[..., Any]]:
+    """`function(degree, ...)` as it behaves when it fits another degree."""
+    return {
+        "The degree of the fit is one too high.": lambda d, *rest: function(d + 1, *rest),
+        "The degree of the fit is one too low: degree d has d + 1 weights.": (
+            lambda d, *rest: function(one_lower(d), *rest)
+        ),
+        "Degree 0 fits a line, which is one too high. It should fit a constant.": (
+            lambda d, *rest: function(max(d, 1), *rest)
+        ),
+        "The fit is always a line, whatever degree is asked for.": lambda d, *rest: function(1, *rest),
+        "The fit is always a parabola, whatever degree is asked for.": lambda d, *rest: function(2, *rest),
+    }
 
 
 _MSE_MISTAKES: dict[str, Errors] = {
@@ -35,14 +51,11 @@ _MSE_MISTAKES: dict[str, Errors] = {
     "The polynomial is fitted to the test data, not to the training data.": (
         lambda k, train, test: _errors(k, test, train)[::-1]
     ),
-    "The order of the fit is one too high.": lambda k, *sets: _errors(k + 1, *sets),
-    "The order of the fit is one too low: order k has k + 1 coefficients.": (
-        lambda k, *sets: _errors(k - 1, *sets)
-    ),
+    **_wrong_degrees(_errors),
     "The columns are swapped: x is column 0 and y is column 1.": (
         lambda k, train, test: _errors(k, train[:, ::-1], test[:, ::-1])
     ),
-    "The coefficients are used in reverse: `np.polyfit` lists the highest power first.": (
+    "The weights are used in reverse: `np.polyfit` lists the highest power first.": (
         lambda k, train, test: _errors_of(fitting.fit(train[:, 0], train[:, 1], k)[::-1], train, test)
     ),
     "x is sorted without y, which breaks up the points. No sorting is needed.": (
@@ -63,6 +76,23 @@ training_error = expected(mistakes={hint: _first(wrong) for hint, wrong in _MSE_
 
 def _table(errors: Errors, orders: int, train: np.ndarray, test: np.ndarray) -> np.ndarray:
     return np.array([errors(k, train, test) for k in range(orders)])
+
+
+def _reported(count: int, train: np.ndarray, test: np.ndarray) -> np.ndarray:
+    return _table(stand_ins.mse, count, train, test)
+
+
+error_table = expected(
+    mistakes={
+        "The errors are transposed: each degree should have a row.": lambda *args: _reported(*args).T,
+        "The columns are swapped: the training error comes first.": lambda *args: _reported(*args)[:, ::-1],
+        "The degrees should stop at n_degrees - 1.": lambda n, *sets: _reported(n + 1, *sets),
+        "The degrees should start at 0.": lambda n, *sets: _reported(n, *sets)[1:],
+        "The degrees should run from 0 to n_degrees - 1.": lambda n, *sets: _reported(n + 1, *sets)[1:],
+        "The two sets are swapped in the call of `mse`.": lambda n, train, test: _reported(n, test, train),
+        "The errors should come from calling `mse`.": lambda *args: _table(_errors, *args),
+    }
+)(_reported)
 
 
 @verdict
@@ -86,13 +116,23 @@ def returned_errors(plot: dict[str, Any], max_order: int, train: np.ndarray, tes
     raise Mismatch("Row k of the result should be what `mse(k, train, test)` returns.")
 
 
+def _errors_to_draw(drawing: Drawing, count: int, train: np.ndarray, test: np.ndarray) -> np.ndarray:
+    """Fitting afresh instead of calling `mse` loses the points for the returned errors, and not the lines' too."""
+    errors = _table(_errors, count, train, test)
+    is_drawn = any(agrees(line["y"], errors[:, 0].tolist(), Tolerance()) for line in drawing.series)
+    return errors if is_drawn else _reported(count, train, test)
+
+
+@verdict
+def lines_by_degree(plot: dict[str, Any], n_degrees: int, train: np.ndarray, test: np.ndarray) -> None:
+    drawing = Drawing(plot)
+    require_error_lines(drawing, _errors_to_draw(drawing, n_degrees, train, test))
+
+
 @verdict
 def error_lines(plot: dict[str, Any], max_order: int, train: np.ndarray, test: np.ndarray) -> None:
     drawing = Drawing(plot)
-    # Fitting afresh instead of calling `mse` loses the points of `returned_errors`, and not these too.
-    errors = _table(_errors, max_order, train, test)
-    if not any(agrees(line["y"], errors[:, 0].tolist(), Tolerance()) for line in drawing.series):
-        errors = _table(stand_ins.mse, max_order, train, test)
+    errors = _errors_to_draw(drawing, max_order, train, test)
     drawing.has_line("Training set error", color="black", x=range(max_order), y=errors[:, 0])
     drawing.has_line("Testing set error", color="red", x=range(max_order), y=errors[:, 1])
 
@@ -121,8 +161,10 @@ predict_all = expected(
         "Each fit is evaluated at its own training inputs, not at `x`.": (
             lambda k, sets, x: [_predictions(k, rows[None], rows[:, 0])[0] for rows in sets]
         ),
-        "The order of the fits is one too high.": lambda k, sets, x: _predictions(k + 1, sets, x),
-        "The order of the fits is one too low.": lambda k, sets, x: _predictions(k - 1, sets, x),
+        "The predictions are sorted by x. Keep the order of the inputs.": (
+            lambda k, sets, x: _predictions(k, sets, np.sort(x))
+        ),
+        **_wrong_degrees(_predictions),
     },
 )(_predictions)
 

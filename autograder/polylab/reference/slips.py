@@ -30,11 +30,20 @@ def wrong_scores(function: Callable[..., Any]) -> Mistakes:
     return {hint: partial(function, score=score) for hint, score in MSE_SLIPS.items()}
 
 
+def one_lower(degree: int) -> int:
+    """The degree of a fit that is one too low. At degree 0 solvers differ, so that case is no evidence."""
+    if degree == 0:
+        raise ValueError("no degree is lower")
+    return degree - 1
+
+
 def wrong_fits(function: Callable[[np.ndarray, np.ndarray, int], Any]) -> Mistakes:
     """`function(x, y, degree)` as it behaves when the wrong polynomial is fitted."""
     return {
         "Degree 0 fits a line here. It should fit a constant.": lambda x, y, d: function(x, y, max(d, 1)),
-        "The degree is one too low: degree d has d + 1 weights.": lambda x, y, d: function(x, y, d - 1),
+        "The degree is one too low: degree d has d + 1 weights.": lambda x, y, d: function(
+            x, y, one_lower(d)
+        ),
         "The degree is one too high.": lambda x, y, d: function(x, y, d + 1),
         "x is sorted without y, which breaks up the points. No sorting is needed.": (
             lambda x, y, d: function(np.sort(x), y, d)
@@ -44,7 +53,7 @@ def wrong_fits(function: Callable[[np.ndarray, np.ndarray, int], Any]) -> Mistak
 
 WEIGHT_SLIPS: Mistakes = wrong_fits(fitting.fit) | {
     "The weights are reversed: the lowest power comes first.": lambda *args: fitting.fit(*args)[::-1],
-    "The column of ones is missing, so the fit has no bias.": (
+    "The column of ones is missing, so the fit has no intercept.": (
         lambda x, y, d: fitting.least_squares(fitting.features(x, d)[:, 1:], y)
     ),
 }

@@ -1,7 +1,9 @@
-"""Problem set 2: its data, a short cut through long runs of online learning, and the rules of two tasks."""
+"""Problem set 2: its data, a short cut through long runs of online learning, and the rules of three tasks."""
 
 import random
 import re
+from collections.abc import Callable, Mapping
+from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,6 +13,9 @@ from polylab.drawing import Drawing
 from polylab.regression.sampling import Curve
 from polylab.values.kinds import as_lists
 
+Setting = tuple[int, float, int]  # degree, learning rate, epochs
+
+VALIDATION_POINTS = 20
 GRID_RULES = (
     "The grid should hold at least three degrees from 1 to 9, three positive rates up to 100 and two epoch "
     "counts from 1 to 200, and at most 200 settings. Degrees and epoch counts are integers."
@@ -18,7 +23,7 @@ GRID_RULES = (
 
 
 class Problem(NamedTuple):
-    """The data, and the random starting weights of the three reference runs, bias first."""
+    """The data, and the random starting weights of the three reference runs, intercept first."""
 
     x_train: np.ndarray
     y_train: np.ndarray
@@ -65,6 +70,50 @@ def fast_forward(X: np.ndarray, y: np.ndarray, w: np.ndarray, lr: float, epochs:
         return (np.linalg.matrix_power(epoch, epochs) @ np.append(w, 1))[:-1]
 
 
+def sweep_rules(errors: Mapping[Setting, float]) -> list[tuple[Callable[[Any], Any], str]]:
+    """What must hold of the setting that a sweep picks among these errors: conditions in order, each with its hint."""
+    if not np.isfinite(list(errors.values())).any():
+        return [(lambda best: best is None, "When every run diverges, return None.")]
+    return [
+        (
+            lambda best: best is not None,
+            "The result is None, although a run has a finite error. However large it is, and whatever other "
+            "runs diverge, such a run can win.",
+        ),
+        (
+            lambda best: isinstance(best, tuple | list | np.ndarray) and tuple(best) in list(errors),
+            "The result should be one of the settings, as a tuple (degree, lr, epochs).",
+        ),
+        (
+            lambda best: np.isfinite(errors[tuple(best)]),
+            "A setting that diverged is chosen. Set such runs aside.",
+        ),
+        (
+            lambda best: not any(error < errors[tuple(best)] for error in errors.values()),
+            "Another setting has a lower error than the one that is chosen.",
+        ),
+    ]
+
+
+def challenge_errors(problem: Problem, degree: int, lr: float, epochs: int) -> tuple[float, float]:
+    """The validation and test error of a standardised polynomial that is trained on the remaining points."""
+    held, fitted, tested = np.split(np.arange(100), [VALIDATION_POINTS, len(problem.x_train)])
+    y = np.r_[problem.y_train, problem.y_test]
+    powers = np.polynomial.polynomial.polyvander(np.r_[problem.x_train, problem.x_test], degree)[:, 1:]
+    centred = powers - np.average(powers[fitted], 0)
+    X = np.c_[np.ones(len(y)), centred / np.linalg.norm(centred[fitted], axis=0) * np.sqrt(len(fitted))]
+    w = fast_forward(X[fitted], y[fitted], np.zeros(degree + 1), lr, epochs)
+    with np.errstate(over="ignore", invalid="ignore"):
+        squares = np.square(X @ w - y)
+        return float(squares[held].mean()), float(squares[tested].mean())
+
+
+def validates_below(grid: Any, limit: float) -> bool:
+    """Whether some setting of an allowed grid has a validation error below the limit."""
+    problem, settings = make_problem(), product(grid["degrees"], grid["rates"], grid["epoch_counts"])
+    return any(challenge_errors(problem, *setting)[0] < limit for setting in settings)
+
+
 def is_allowed_grid(grid: Any) -> bool:
     """Whether a grid keeps to GRID_RULES."""
     grid = as_lists(grid)
@@ -87,13 +136,14 @@ def require_fit_plot(drawing: Drawing, model: Curve, x: np.ndarray, y: np.ndarra
     lines = [(np.array(item["x"]), np.array(item["y"])) for item in drawing.series if item["line"]]
     inputs = [across for across, height in lines if np.allclose(height, model(across))]
     require(
-        inputs, "The line does not follow the model. Are the predictions in the same order as their inputs?"
+        inputs,
+        "No line follows the model: its heights should be `model.forward` of its inputs, in the same order.",
     )
     inputs = [across for across in inputs if np.all(np.diff(across) >= 0) or np.all(np.diff(across) <= 0)]
     require(inputs, "The line zigzags, since it joins the inputs in the order given. Sort them first.")
     slack = 0.05 * np.ptp(x)  # a grid from `np.arange` stops just short
     spans = [
-        len(across) >= len(x) and across.min() <= x.min() + slack and across.max() >= x.max() - slack
+        len(across) >= len(set(x)) and across.min() <= x.min() + slack and across.max() >= x.max() - slack
         for across in inputs
     ]
     require(any(spans), "The line should reach from the smallest x to the largest, through enough points.")

@@ -1,12 +1,55 @@
-"""Requirements on a plot of several samples, shared by the visible check and the hidden one."""
+"""Requirements on the course's plots, shared by the visible checks and the hidden ones."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from typing import Any
 
+import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.axes import Axes
 
+from polylab.charts.capture import on_an_axis
 from polylab.check import require
+from polylab.compare import spelling
 from polylab.drawing import Drawing
+
+# Each error's colour, its label, and another label that is accepted.
+_ERROR_LINES = [("black", "Training error", "Training set error"), ("red", "Test error", "Testing set error")]
+
+
+def standard_style() -> AbstractContextManager[None]:
+    """A block in which a style that the student chose does not apply. Some have fewer than ten colours."""
+    return plt.style.context("default")
+
+
+def returned_by(function: Callable[..., Any], *inputs: Any) -> Any:
+    """What `function(axis, *inputs)` returns. No figure is shown."""
+    returned = []
+    on_an_axis(lambda axis: returned.append(function(axis, *inputs)))
+    return returned[0]
+
+
+def made_a_legend(axis: Axes) -> bool:
+    """Whether there is a legend on the axis or its figure, or where `plt.legend` would have put it."""
+    figures = axis.figure, plt.gcf()
+    return any(one.legends or any(panel.get_legend() for panel in one.axes) for one in figures)
+
+
+def require_error_lines(drawing: Drawing, errors: np.ndarray) -> None:
+    """Row d of `errors` holds the training and test error of degree d. Each shows as a line of its own colour."""
+    drawn = {spelling(item["label"]) for item in drawing.series}
+    for (color, label, other), heights in zip(_ERROR_LINES, errors.T, strict=True):
+        drawing.has_line(
+            other if spelling(other) in drawn else label, color=color, x=range(len(errors)), y=heights
+        )
+
+
+def require_bare_markers(drawing: Drawing, x: np.ndarray, y: np.ndarray) -> None:
+    """The points show as markers, in any order, and no line joins them."""
+    require(
+        _showing(drawing, "points", (x, y)), "The points are not shown as markers: check x, y and the style."
+    )
+    require(not _showing(drawing, "line", (x, y)), "The points are joined by a line.")
 
 
 def require_paired_series(drawing: Drawing, samples: Sequence[Any], curves: Sequence[Any]) -> None:

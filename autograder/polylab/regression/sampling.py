@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.polynomial import Chebyshev
 
 Curve = Callable[[np.ndarray], np.ndarray]
 Random = np.random.Generator | np.random.RandomState
@@ -23,6 +24,18 @@ def sample_sine(rng: Random, n: int = 15) -> tuple[np.ndarray, np.ndarray]:
     return sample_curve(rng, np.sin, n, 0.1, (-np.pi, np.pi))
 
 
+def sample_exact_fit(
+    rng: Random, x: np.ndarray, y: np.ndarray, degree: int, interval: tuple[float, float]
+) -> Curve:
+    """A random polynomial through all the points. The degree must be at least len(x) - 1.
+
+    It is built from Chebyshev polynomials, which stay between -1 and 1 where plain powers lose every digit.
+    """
+    basis = np.polynomial.chebyshev.chebvander(np.interp(x, interval, (-1, 1)), degree)
+    start = rng.normal(0, 0.1, degree + 1)
+    return Chebyshev(start + np.linalg.pinv(basis) @ (y - basis @ start), domain=interval)
+
+
 def parabola(x: np.ndarray) -> np.ndarray:
     """The curve behind the data of problem set 5."""
     return 0.46 * x**2 - 0.37 * x + 0.12
@@ -31,6 +44,12 @@ def parabola(x: np.ndarray) -> np.ndarray:
 def sample_parabola(rng: Random, n: int) -> np.ndarray:
     """Problem set 5: n noisy points of `parabola` on (0, 1), as the rows (x, y) of an (n, 2) array."""
     return np.column_stack(sample_curve(rng, parabola, n, PARABOLA_NOISE_SD))
+
+
+def remeasure_parabola(rng: Random, x: np.ndarray, count: int) -> np.ndarray:
+    """`count` training sets with the same inputs x and new noise, as an array of shape (count, len(x), 2)."""
+    y = parabola(x) + rng.normal(0, PARABOLA_NOISE_SD, (count, len(x)))
+    return np.stack(np.broadcast_arrays(x, y), axis=-1)
 
 
 def xy_data() -> np.ndarray:

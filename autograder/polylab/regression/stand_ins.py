@@ -1,20 +1,112 @@
 """Stand-ins for the answers to earlier exercises, so that a check of a later one does not depend on them.
 
-Their results have the right form and depend on every argument, but are deliberately not the right values.
+Where a task says "call your earlier function", the stand-in's results have the right form but are deliberately
+not the right values. Where that call is optional they must be right, so the stand-in covers only what the check needs.
 """
 
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
 import numpy as np
+from numpy.polynomial import polynomial
+
+Function = Callable[..., Any]
 
 
-def mse(k: int, train: np.ndarray, test: np.ndarray) -> tuple[float, float]:
-    """For `mse` in problem set 5."""
-    return float(np.abs(train).sum() / (k + 1)), float(np.abs(test).sum() + (k - 2) ** 2)
+def mse(
+    k: Any = None, train: Any = None, test: Any = None, *, degree: Any = None, **_options: Any
+) -> tuple[float, float]:
+    """For `mse` in problem set 5, whose first parameter may be called `degree` or `k`."""
+    d = k if degree is None else degree
+    return float(np.abs(train).sum() / (d + 1)), float(np.abs(test).sum() + (d - 2) ** 2)
 
 
-def poly_regr(x: np.ndarray, y: np.ndarray, degree: int) -> tuple[np.ndarray, np.ndarray, float]:
+def mse_reporting(errors: Any) -> Function:
+    """Likewise, but it reports row `degree` of these errors."""
+
+    def report(k: Any = None, *_sets: Any, degree: Any = None, **_options: Any) -> tuple[float, ...]:
+        return tuple(errors[k if degree is None else degree])
+
+    return report
+
+
+def poly_regr(
+    x: np.ndarray, y: np.ndarray, degree: int, **_options: Any
+) -> tuple[np.ndarray, np.ndarray, float]:
     """For `poly_regr` in problem set 1. Every prediction misses by the gap y - 2x at index `degree`."""
     gaps = np.resize(y - 2 * np.asarray(x), degree + 1)
     return gaps, y + gaps[degree], float(gaps[degree] ** 2)
+
+
+def poly_regr_reporting(errors: Sequence[float], inputs: np.ndarray, targets: np.ndarray) -> Function:
+    """Likewise, for these points only. It reports entry `degree` of these errors."""
+
+    def report(x: np.ndarray, y: np.ndarray, degree: int, **_options: Any) -> tuple[Any, ...]:
+        if sorted(zip(x, y, strict=True)) != sorted(zip(inputs, targets, strict=True)):
+            raise ValueError("poly_regr was not given the x and y that were passed in")
+        return np.zeros(degree + 1), y + np.sqrt(errors[degree]), errors[degree]
+
+    return report
+
+
+def knowing(own: Any, inputs: Sequence[Any], result: Any) -> Function:
+    """The student's `own` function, except that it gives this result for these inputs."""
+
+    def function(*args: Any, **kwargs: Any) -> Any:
+        given = [*args, *kwargs.values()]
+        if all(any(np.array_equal(one, other) for other in given) for one in inputs):
+            return np.copy(result)[()]
+        return own(*args, **kwargs)
+
+    return function
+
+
+def polynomial_pieces(notebook: Mapping[str, Any]) -> dict[str, Function]:
+    """For what precedes `poly_regr` in problem set 1. A matrix that is not one of powers goes to the student's own."""
+    own = dict(notebook)
+
+    def inputs_of(X: Any) -> np.ndarray | None:
+        X = np.asarray(X)
+        if X.ndim != 2 or not X.size:
+            return None
+        x = X[:, min(1, X.shape[1] - 1)]
+        return x if np.allclose(X, polynomial.polyvander(x, X.shape[1] - 1), rtol=1e-9, atol=0) else None
+
+    def fit_weights(X: Any, y: Any, **options: Any) -> Any:
+        if (x := inputs_of(X)) is None:
+            return own["fit_weights"](X, y, **options)
+        return polynomial.polyfit(x, y, np.shape(X)[1] - 1, full=True)[0]  # `full` stops a warning
+
+    def training_mse(X: Any, y: Any, w: Any, **options: Any) -> Any:
+        if (x := inputs_of(X)) is None or np.shape(y) != x.shape or np.shape(w) != np.shape(X)[1:]:
+            return own["training_mse"](X, y, w, **options)
+        return np.linalg.norm(polynomial.polyval(x, w) - y) ** 2 / len(x)
+
+    return {
+        "line_features": lambda x: polynomial.polyvander(x, 1),
+        "parabola_features": lambda x: polynomial.polyvander(x, 2),
+        "fit_weights": fit_weights,
+        "training_mse": training_mse,
+    }
+
+
+def backward(y_hat: Any, y: Any) -> Any:
+    """For `backward` in problem set 2: the slope of its loss, found numerically by a step along the imaginary axis."""
+    return np.imag((np.add(y_hat, 1j) - y) ** 2 / 2)
+
+
+def other_backward(y_hat: Any, y: Any) -> Any:
+    """Likewise, but for another loss."""
+    return 1.5 * y_hat - 0.5 * y
+
+
+def error_reporting(errors: Mapping[tuple[Any, ...], float]) -> Function:
+    """For a sweep's `error` in problem set 2, whose first parameter may be called `degree` or `dim`."""
+
+    def error(degree: Any = None, lr: Any = None, epochs: Any = None, *, dim: Any = None) -> float:
+        return errors[dim if degree is None else degree, lr, epochs]
+
+    return error
 
 
 class PolynomialModel:
