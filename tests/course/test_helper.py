@@ -65,6 +65,13 @@ def test_samples_have_the_stated_range_and_noise():
     np.testing.assert_allclose([x.min(), x.max(), np.std(y - x**2)], [-1, 2, 0.3], atol=0.01)
 
 
+def test_fits_made_all_at_once_are_those_made_one_by_one():
+    inputs, x = np.linspace(0, 1, 10), np.array([0.7, 0.2])
+    targets = sampling.parabola(inputs) + np.random.default_rng(3).normal(0, 0.019, (5, 10))
+    fits = [fitting.predict(fitting.fit(inputs, y, 4), x) for y in targets]
+    np.testing.assert_allclose(sampling.parabola_fits(np.random.default_rng(3), 4, x, 5), fits)
+
+
 def test_residuals_join_each_point_to_its_prediction():
     axis = plots.figure()
     plots.fit_with_residuals(axis, [0, 1], [2, 0], [1, 2], lambda x: x + 1)

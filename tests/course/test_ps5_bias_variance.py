@@ -60,10 +60,9 @@ def error_claims(rows):
     }
 
 
-def decomposition_claims(rng):
-    x, truth = np.linspace(0, 1, 10), sampling.parabola(GRID)
-    targets = sampling.remeasure_parabola(rng, x, 100)[:, :, 1]
-    fits = [(np.vander(GRID, d + 1) @ np.polyfit(x, targets.T, d)).T for d in range(9)]
+def decomposition_claims(seed):
+    truth = sampling.parabola(GRID)
+    fits = [sampling.parabola_fits(np.random.default_rng(seed), degree, GRID) for degree in range(9)]
     bias, variance = np.transpose([(ps5.squared_bias(one, truth), ps5.fit_variance(one)) for one in fits])
     return {
         "bias dominates below degree 2": (bias[:2] > 10 * variance[:2]).all(),
@@ -74,9 +73,9 @@ def decomposition_claims(rng):
 
 
 def test_the_claims_hold_on_ninety_of_a_hundred_seeds():
-    generators = map(np.random.default_rng, range(100, 200))
     held = pd.DataFrame(
-        error_claims(sampling.sample_parabola(rng, 110)) | decomposition_claims(rng) for rng in generators
+        error_claims(sampling.sample_parabola(np.random.default_rng(seed), 110)) | decomposition_claims(seed)
+        for seed in range(100, 200)
     ).sum()
     assert held.pop("usually it is lowest at degree 2 or 3") > 70
     assert held.min() >= 90, held

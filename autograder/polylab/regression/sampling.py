@@ -46,10 +46,11 @@ def sample_parabola(rng: Random, n: int) -> np.ndarray:
     return np.column_stack(sample_curve(rng, parabola, n, PARABOLA_NOISE_SD))
 
 
-def remeasure_parabola(rng: Random, x: np.ndarray, count: int) -> np.ndarray:
-    """`count` training sets with the same inputs x and new noise, as an array of shape (count, len(x), 2)."""
-    y = parabola(x) + rng.normal(0, PARABOLA_NOISE_SD, (count, len(x)))
-    return np.stack(np.broadcast_arrays(x, y), axis=-1)
+def parabola_fits(rng: Random, degree: int, x: np.ndarray, count: int = 100) -> np.ndarray:
+    """The predictions at x of `count` fits, a row for each. All train on ten even inputs, each with its own noise."""
+    inputs = np.linspace(0, 1, 10)
+    targets = parabola(inputs) + rng.normal(0, PARABOLA_NOISE_SD, (count, len(inputs)))
+    return np.polyval(np.polyfit(inputs, targets.T, degree)[:, :, None], x)
 
 
 def xy_data() -> np.ndarray:
