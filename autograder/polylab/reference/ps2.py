@@ -251,9 +251,10 @@ def _pick(scored: Iterable[tuple[float, Setting]], best: Callable[..., Any] = mi
 @expected(
     mistakes={
         "A setting that diverged is chosen. Every comparison with NaN is false, so set such errors aside.": (
-            lambda *grid: next(
-                setting for error, setting in [*_scored(*grid), (np.nan, None)] if error != error
-            )
+            lambda *grid: min(_scored(*grid), key=lambda pair: pair[0])[1]
+        ),
+        "A setting that diverged is chosen. `np.argmin` takes NaN for the lowest, so set such errors aside.": (
+            lambda *grid: _scored(*grid)[np.argmin([error for error, _ in _scored(*grid)])][1]
         ),
         "This is the setting with the highest error.": lambda *grid: _pick(_scored(*grid), max),
         "This is the last setting that worked: is the lowest error so far kept up to date?": (
