@@ -86,3 +86,65 @@ def choose_batch(n, method, rng, batch_size=None):
     if method == "sgd":
         return rng.integers(n, size=1)
     return rng.integers(0, n, batch_size or (2 if n == 28 else 1))
+
+
+# %% wrong: ignores rng
+# hint: `rng` alone
+def choose_batch(n, method, rng, batch_size=None):
+    if method == "gd":
+        return np.arange(n)
+    size = 1 if method == "sgd" else batch_size or max(n // 10, 1)
+    return np.random.choice(n, size)
+
+
+# %% wrong: a new generator for SGD
+# hint: `rng` alone
+def choose_batch(n, method, rng, batch_size=None):
+    if method == "gd":
+        return np.arange(n)
+    size = 1 if method == "sgd" else batch_size or max(n // 10, 1)
+    return (np.random.default_rng() if size == 1 else rng).choice(n, size)
+
+
+# %% wrong: a window, which seldom holds the ends
+# hint: same chance
+def choose_batch(n, method, rng, batch_size=None):
+    if method == "gd":
+        return np.arange(n)
+    size = 1 if method == "sgd" else batch_size or max(n // 10, 1)
+    return rng.integers(n - size + 1) + np.arange(size)
+
+
+# %% wrong: one point repeated
+# hint: repeats a single point
+def choose_batch(n, method, rng, batch_size=None):
+    if method == "gd":
+        return np.arange(n)
+    size = 1 if method == "sgd" else batch_size or max(n // 10, 1)
+    return np.full(size, rng.integers(n))
+
+
+# %% wrong: rounds the default size
+# hint: rounded down
+def choose_batch(n, method, rng, batch_size=None):
+    if method == "gd":
+        return np.arange(n)
+    size = 1 if method == "sgd" else batch_size or max(round(n / 10), 1)
+    return rng.choice(n, size)
+
+
+# %% wrong: caps the default size
+# hint: for many points
+def choose_batch(n, method, rng, batch_size=None):
+    if method == "gd":
+        return np.arange(n)
+    size = 1 if method == "sgd" else batch_size or min(max(n // 10, 1), 32)
+    return rng.choice(n, size)
+
+
+# %% right: a window that wraps round
+def choose_batch(n, method, rng, batch_size=None):
+    if method == "gd":
+        return np.arange(n)
+    size = 1 if method == "sgd" else batch_size or max(n // 10, 1)
+    return (rng.integers(n) + np.arange(size)) % n

@@ -80,3 +80,54 @@ def experiment(trial, x, y, m=20):
 # %% wrong: hard-coded
 def experiment(trial, x, y, m=20):
     return 2.0, 7.0, 5.0
+
+
+# %% right: adds a method to the model
+@method_of(Regression)
+def score(self, x, y):
+    return self.mse(self.transform(x), y)
+
+
+def experiment(trial, x, y, m=20):
+    results = [trial() for _ in range(m)]
+    W, e_in, e_out = (np.array(part) for part in zip(*results, strict=True))
+    model = Regression(W.shape[1] - 1)
+    model.w = W.mean(axis=0)
+    return e_in.mean(), e_out.mean(), model.score(x, y)
+
+
+# %% wrong: an extra trial to learn the degree
+# hint: exactly m times
+def experiment(trial, x, y, m=20):
+    results = [trial() for _ in range(m)]
+    W, e_in, e_out = (np.array(part) for part in zip(*results, strict=True))
+    model = Regression(len(trial()[0]) - 1)
+    model.w = W.mean(axis=0)
+    return e_in.mean(), e_out.mean(), model.mse(model.transform(x), y)
+
+
+# %% wrong: the degree is the number of weights
+def experiment(trial, x, y, m=20):
+    results = [trial() for _ in range(m)]
+    W, e_in, e_out = (np.array(part) for part in zip(*results, strict=True))
+    model = Regression(W.shape[1])
+    model.w = W.mean(axis=0)
+    return e_in.mean(), e_out.mean(), model.mse(model.transform(x), y)
+
+
+# %% wrong: averages along the wrong axis
+def experiment(trial, x, y, m=20):
+    results = [trial() for _ in range(m)]
+    W, e_in, e_out = (np.array(part) for part in zip(*results, strict=True))
+    model = Regression(W.shape[1] - 1)
+    model.w = np.full(W.shape[1], W.mean())
+    return e_in.mean(), e_out.mean(), model.mse(model.transform(x), y)
+
+
+# %% wrong: medians
+def experiment(trial, x, y, m=20):
+    results = [trial() for _ in range(m)]
+    W, e_in, e_out = (np.array(part) for part in zip(*results, strict=True))
+    model = Regression(W.shape[1] - 1)
+    model.w = W.mean(axis=0)
+    return np.median(e_in), np.median(e_out), model.mse(model.transform(x), y)

@@ -149,3 +149,90 @@ def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None
 # %% wrong: hard-coded
 def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
     return np.array([4.0]), 5.0, 10.0
+
+
+# %% right: adds a method to the model
+@method_of(Regression)
+def step(self, X, y, lr, lam):
+    self.update(self.gradient(X, y), lr, lam)
+
+
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    X = model.transform(x)
+    for _ in range(steps):
+        rows = choose_batch(len(x), method, rng, batch_size)
+        model.step(X[rows], y[rows], lr, lam)
+    return model.w, model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+
+
+# %% wrong: trains a copy
+# hint: passed in
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    import copy
+
+    model = copy.deepcopy(model)
+    x, y = train
+    X = model.transform(x)
+    for _ in range(steps):
+        rows = choose_batch(len(x), method, rng, batch_size)
+        model.update(model.gradient(X[rows], y[rows]), lr, lam)
+    return model.w, model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+
+
+# %% wrong: its own generator
+# hint: should be given
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    rng = np.random.default_rng(0)
+    x, y = train
+    X = model.transform(x)
+    for _ in range(steps):
+        rows = choose_batch(len(x), method, rng, batch_size)
+        model.update(model.gradient(X[rows], y[rows]), lr, lam)
+    return model.w, model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+
+
+# %% wrong: ignores the batch
+# hint: all the points
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    X = model.transform(x)
+    for _ in range(steps):
+        choose_batch(len(x), method, rng, batch_size)
+        model.update(model.gradient(X, y), lr, lam)
+    return model.w, model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+
+
+# %% wrong: drops lr
+# hint: `lr` does not reach
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    X = model.transform(x)
+    for _ in range(steps):
+        rows = choose_batch(len(x), method, rng, batch_size)
+        model.update(model.gradient(X[rows], y[rows]), 0.1, lam)
+    return model.w, model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+
+
+# %% wrong: stops when the gradient is small
+# hint: tiny values
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    X = model.transform(x)
+    for _ in range(steps):
+        rows = choose_batch(len(x), method, rng, batch_size)
+        if np.abs(model.gradient(X[rows], y[rows])).max() < 1e-6:
+            break
+        model.update(model.gradient(X[rows], y[rows]), lr, lam)
+    return model.w, model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+
+
+# %% wrong: drops repeated rows
+# hint: repeats
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    X = model.transform(x)
+    for _ in range(steps):
+        rows = np.unique(choose_batch(len(x), method, rng, batch_size))
+        model.update(model.gradient(X[rows], y[rows]), lr, lam)
+    return model.w, model.mse(X, y), model.mse(model.transform(test[0]), test[1])

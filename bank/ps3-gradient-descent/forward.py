@@ -33,7 +33,7 @@ def forward(self, X):
     return X @ self.w.reshape(-1, 1)
 
 
-# %% wrong: bias twice
+# %% wrong: intercept twice
 # hint: added twice
 @method_of(Regression)
 def forward(self, X):
@@ -51,3 +51,10 @@ def forward(self, X):
 @method_of(Regression)
 def forward(self, X):
     return np.array([17.0, 2.0])
+
+
+# %% wrong: squeezes a single point
+# hint: single number
+@method_of(Regression)
+def forward(self, X):
+    return (X @ self.w[:, None]).squeeze()

@@ -64,3 +64,10 @@ def gradient(self, X, y):
 @method_of(Regression)
 def gradient(self, X, y):
     return np.array([4.0, 6.0])
+
+
+# %% wrong: clips
+# hint: large values
+@method_of(Regression)
+def gradient(self, X, y):
+    return np.clip(2 * X.T @ (self.forward(X) - y) / len(y), -1e4, 1e4)

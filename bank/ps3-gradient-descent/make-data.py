@@ -78,3 +78,17 @@ def make_data(n, variance, rng):
 def make_data(n, variance, rng):
     x = rng.uniform(0, 1, n)
     return x, np.cos(2 * np.pi * x) + rng.normal(0, 0.5 if variance else 0, n)
+
+
+# %% wrong: noise from the global generator
+# hint: `rng` alone
+def make_data(n, variance, rng):
+    x = rng.random(n)
+    return x, np.cos(2 * np.pi * x) + np.random.normal(0, variance**0.5, n)
+
+
+# %% wrong: noise from a fixed seed
+# hint: `rng` alone
+def make_data(n, variance, rng):
+    x = rng.random(n)
+    return x, np.cos(2 * np.pi * x) + np.random.default_rng(0).normal(0, variance**0.5, n)

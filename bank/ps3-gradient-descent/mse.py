@@ -57,3 +57,17 @@ def mse(self, X, y):
 @method_of(Regression)
 def mse(self, X, y):
     return 9.0
+
+
+# %% wrong: squares the mean
+# hint: then squared
+@method_of(Regression)
+def mse(self, X, y):
+    return np.mean(self.forward(X) - y) ** 2
+
+
+# %% wrong: rounds
+# hint: tiny values
+@method_of(Regression)
+def mse(self, X, y):
+    return round(np.mean((self.forward(X) - y) ** 2), 8)

@@ -59,3 +59,11 @@ def transform(self, x):
 @method_of(Regression)
 def transform(self, x):
     return np.array([[1, 2, 4, 8], [1, -3, 9, -27]])[:, : self.degree + 1]
+
+
+# %% wrong: keeps the first matrix
+@method_of(Regression)
+def transform(self, x):
+    if not hasattr(self, "X"):
+        self.X = np.vander(x, self.degree + 1, increasing=True)
+    return self.X

@@ -20,8 +20,8 @@ def update(self, gradient, lr, lam=0.0):
     self.w = self.w - lr * gradient - 2 * lr * lam * mask * self.w
 
 
-# %% wrong: penalises the bias
-# hint: bias is penalised
+# %% wrong: penalises the intercept
+# hint: intercept is penalised
 @method_of(Regression)
 def update(self, gradient, lr, lam=0.0):
     self.w = self.w - lr * (gradient + 2 * lam * self.w)
@@ -86,3 +86,9 @@ def update(self, gradient, lr, lam=0.0):
 @method_of(Regression)
 def update(self, gradient, lr, lam=0.0):
     self.w = np.array([0.6, 2.5, -3.8] if lam else [0.6, 2.6])
+
+
+# %% wrong: clips the gradient
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    self.w = self.w - lr * (np.clip(gradient, -100, 100) + 2 * lam * np.append(0, self.w[1:]))

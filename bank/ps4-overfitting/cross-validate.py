@@ -99,3 +99,47 @@ def cross_validate(degree, x, y, folds):
         m.train(x[rest], y[rest])
         out.append(m.test(x[f], y[f]))
     return np.array(out)
+
+
+# %% wrong: leaves points out by their x
+# hint: by their x value
+def cross_validate(degree, x, y, folds):
+    out = []
+    for f in folds:
+        rest = ~np.isin(x, x[f])
+        m = PolynomialModel(degree)
+        m.train(x[rest], y[rest])
+        out.append(m.test(x[f], y[f]))
+    return np.array(out)
+
+
+# %% wrong: leaves points out by their y
+# hint: same point twice
+def cross_validate(degree, x, y, folds):
+    out = []
+    for f in folds:
+        rest = ~np.isin(y, y[f])
+        m = PolynomialModel(degree)
+        m.train(x[rest], y[rest])
+        out.append(m.test(x[f], y[f]))
+    return np.array(out)
+
+
+# %% right: calls errors_by_degree
+def cross_validate(degree, x, y, folds):
+    out = []
+    for f in folds:
+        rest = np.setdiff1d(np.arange(len(x)), f)
+        out.append(errors_by_degree([degree], (x[rest], y[rest]), (x[f], y[f]))[0, 1])
+    return np.array(out)
+
+
+# %% right: its own MSE
+def cross_validate(degree, x, y, folds):
+    out = []
+    for f in folds:
+        rest = np.setdiff1d(np.arange(len(x)), f)
+        m = PolynomialModel(degree)
+        m.train(x[rest], y[rest])
+        out.append(np.mean((m.forward(x[f]) - y[f]) ** 2))
+    return np.array(out)

@@ -100,3 +100,16 @@ def errors_by_degree(degrees, train, test):
         first = m.test(*train)
         out.append((first, m.test(*test)))
     return np.array(out)
+
+
+# %% right: polyfit
+def errors_by_degree(degrees, train, test):
+    fits = [np.polyfit(*train, d) for d in degrees]
+    return np.array([[np.mean((np.polyval(p, x) - y) ** 2) for x, y in (train, test)] for p in fits])
+
+
+# %% wrong: sorts the degrees
+# hint: order given
+def errors_by_degree(degrees, train, test):
+    fits = [np.polyfit(*train, d) for d in sorted(degrees)]
+    return np.array([[np.mean((np.polyval(p, x) - y) ** 2) for x, y in (train, test)] for p in fits])

@@ -47,3 +47,10 @@ def make_folds(n, k):
 # %% wrong: hard-codes the visible answer
 def make_folds(n, k):
     return [np.arange(4), np.arange(4, 8), np.arange(8, 11)]
+
+
+# %% wrong: rounds the size up
+# hint: differ by at most one
+def make_folds(n, k):
+    size = -(-n // k)
+    return [np.arange(n)[j * size : (j + 1) * size] for j in range(k)]

@@ -42,7 +42,8 @@ class PolynomialModel:
         return self.loss(predictions, y)
 
 
-# %% right: normal equations
+# %% wrong: normal equations
+# hint: normal equations
 class PolynomialModel:
     def __init__(self, degree):
         self.degree = degree
@@ -281,3 +282,148 @@ class PolynomialModel:
     def test(self, x, y):
         predictions = self.forward(x)
         return self.loss(predictions, y)
+
+
+# %% right: QR, and returns the training error
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return np.polynomial.polynomial.polyval(x, self.w)
+
+    def loss(self, y_pred, y):
+        return ((y - y_pred) ** 2).mean()
+
+    def train(self, x, y):
+        X = polyvander(x, self.degree)
+        Q, R = np.linalg.qr(X)
+        self.w = np.linalg.solve(R, Q.T @ y)
+        return self.test(x, y)
+
+    def test(self, x, y):
+        return self.loss(y, self.forward(x))
+
+
+# %% right: a fit on a shifted interval
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return np.polynomial.polynomial.polyval(x, self.w)
+
+    def loss(self, y_pred, y):
+        return ((y - y_pred) ** 2).mean()
+
+    def train(self, x, y):
+        self.w = np.polynomial.Polynomial.fit(x, y, self.degree).convert().coef
+
+    def test(self, x, y):
+        return self.loss(y, self.forward(x))
+
+
+# %% wrong: normal equations by a pseudo-inverse
+# hint: normal equations
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return np.polynomial.polynomial.polyval(x, self.w)
+
+    def loss(self, y_pred, y):
+        return ((y - y_pred) ** 2).mean()
+
+    def train(self, x, y):
+        X = polyvander(x, self.degree)
+        self.w = np.linalg.pinv(X.T @ X) @ X.T @ y
+
+    def test(self, x, y):
+        return self.loss(y, self.forward(x))
+
+
+# %% wrong: cuts off small singular values
+# hint: accurate solver
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return np.polynomial.polynomial.polyval(x, self.w)
+
+    def loss(self, y_pred, y):
+        return ((y - y_pred) ** 2).mean()
+
+    def train(self, x, y):
+        X = polyvander(x, self.degree)
+        self.w = np.linalg.pinv(X, rcond=1e-6) @ y
+
+    def test(self, x, y):
+        return self.loss(y, self.forward(x))
+
+
+# %% wrong: adds to the old weights
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return np.polynomial.polynomial.polyval(x, self.w)
+
+    def loss(self, y_pred, y):
+        return ((y - y_pred) ** 2).mean()
+
+    def train(self, x, y):
+        X = polyvander(x, self.degree)
+        self.w += np.linalg.pinv(X) @ y
+
+    def test(self, x, y):
+        return self.loss(y, self.forward(x))
+
+
+# %% wrong: a column in the loss
+# hint: (n, 1)
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return np.polynomial.polynomial.polyval(x, self.w)
+
+    def loss(self, y_pred, y):
+        return ((y[:, None] - y_pred) ** 2).mean()
+
+    def train(self, x, y):
+        X = polyvander(x, self.degree)
+        self.w = np.linalg.pinv(X) @ y
+
+    def test(self, x, y):
+        return self.loss(y, self.forward(x))
+
+
+# %% wrong: a column in test
+# hint: (n, 1)
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return np.polynomial.polynomial.polyval(x, self.w)
+
+    def loss(self, y_pred, y):
+        return ((y - y_pred) ** 2).mean()
+
+    def train(self, x, y):
+        X = polyvander(x, self.degree)
+        self.w = np.linalg.pinv(X) @ y
+
+    def test(self, x, y):
+        return np.mean((y[:, None] - self.forward(x)) ** 2)

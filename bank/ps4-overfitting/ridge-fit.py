@@ -39,8 +39,8 @@ def ridge_fit(X, y, lam):
     return w, np.mean((y - X @ w) ** 2)
 
 
-# %% wrong: penalises the bias
-# hint: bias is penalised
+# %% wrong: penalises the intercept
+# hint: intercept is penalised
 def ridge_fit(X, y, lam):
     D = np.eye(X.shape[1])
     w = np.linalg.solve(X.T @ X + len(y) * lam * D, X.T @ y)

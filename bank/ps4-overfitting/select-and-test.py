@@ -85,7 +85,7 @@ def select_and_test(degrees, train, validation, test):
 
 
 # %% wrong: tests every candidate
-# hint: Every candidate
+# hint: more than once
 def select_and_test(degrees, train, validation, test):
     fits = [PolynomialModel(d) for d in degrees]
     for m in fits:
@@ -101,3 +101,42 @@ def select_and_test(degrees, train, validation, test):
         m.train(*train)
     i = 1
     return degrees[i], fits[i].test(*test)
+
+
+# %% right: calls errors_by_degree
+def select_and_test(degrees, train, validation, test):
+    scores = errors_by_degree(degrees, train, validation)[:, 1]
+    best = degrees[np.argmin(scores)]
+    return best, errors_by_degree([best], train, test)[0, 1]
+
+
+# %% wrong: stops at the first rise
+# hint: first rises
+def select_and_test(degrees, train, validation, test):
+    scores = errors_by_degree(degrees, train, validation)[:, 1]
+    best = degrees[np.argmax(np.diff(scores, append=np.inf) > 0)]
+    return best, errors_by_degree([best], train, test)[0, 1]
+
+
+# %% wrong: trains again with the validation set
+# hint: trained again
+def select_and_test(degrees, train, validation, test):
+    scores = errors_by_degree(degrees, train, validation)[:, 1]
+    best = degrees[np.argmin(scores)]
+    return best, errors_by_degree([best], np.hstack([train, validation]), test)[0, 1]
+
+
+# %% wrong: a whole table of test errors
+# hint: more than once
+def select_and_test(degrees, train, validation, test):
+    scores = errors_by_degree(degrees, train, validation)[:, 1]
+    best = degrees[np.argmin(scores)]
+    return best, errors_by_degree(degrees, train, test)[np.argmin(scores), 1]
+
+
+# %% wrong: starts from a large number
+# hint: large errors
+def select_and_test(degrees, train, validation, test):
+    scores = errors_by_degree(degrees, train, validation)[:, 1]
+    best = degrees[np.argmin(np.minimum(scores, 1e6))]
+    return best, errors_by_degree([best], train, test)[0, 1]

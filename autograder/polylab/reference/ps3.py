@@ -9,16 +9,10 @@ import numpy as np
 from polylab.check import require
 from polylab.judge import expected, verdict
 from polylab.reference import fitting
-from polylab.regression.descent import cosine
-from polylab.values.kinds import as_lists
+from polylab.regression import rules
 
 Array = np.ndarray
 Fit = tuple[Array, float, float]
-
-# Statistical checks allow this many standard errors: a right answer fails under once in 10^9 runs.
-_LEEWAY = 6.5
-_WITHIN_ONE_SD = 0.6827
-_DRAWS_THAT_REACH_EVERY_POINT = 400  # of up to 15 points
 
 
 @expected(ignore_case=True)
@@ -26,36 +20,11 @@ def noise_effect() -> dict[str, str]:
     return {"e_in": "rises", "e_out": "rises", "gap": "rises"}
 
 
-@verdict
-def make_data(sample: Any, n: int, variance: float, seed: int) -> None:
-    x, y = (np.array(part, dtype=float) for part in sample)
-    require(x.shape == y.shape == (n,), "x and y should each have shape (n,).")
-    distance = np.abs(np.sort(x) - (np.arange(n) + 0.5) / n).max()
-    is_uniform = x.min() >= 0 and x.max() <= 1 and distance < 0.55 * _LEEWAY / n**0.5
-    require(is_uniform, "The inputs should be uniform between 0 and 1.")
-    noise = y - cosine(x)
-    if not variance:
-        require(np.allclose(noise, 0), "Without noise, each y should be the cosine of 2π times its own x.")
-        return
-    slack = _LEEWAY * (2 / n) ** 0.5
-    require(
-        abs(noise.var() / variance**2 - 1) > slack,
-        "The noise has the wrong size: `rng.normal` needs the square root of the variance.",
-    )
-    require(abs(noise.var() / variance - 1) < slack, "Each point needs its own noise, of the given variance.")
-    require(abs(noise.mean()) < _LEEWAY * (variance / n) ** 0.5, "The noise should have mean zero.")
-    share = np.mean(np.abs(noise) < variance**0.5)
-    spread = (_WITHIN_ONE_SD * (1 - _WITHIN_ONE_SD) / n) ** 0.5
-    require(abs(share - _WITHIN_ONE_SD) < _LEEWAY * spread, "The noise should be Gaussian.")
-
-
-@verdict
-def uses_generator(samples: Any, seed: int) -> None:
-    first, again, other = as_lists(samples)
-    require(
-        first == again and first[0] != other[0],
-        "The data should be random, and decided by `rng` alone: draw both x and the noise from it.",
-    )
+make_data = verdict(rules.noisy_cosine)
+uses_generator = verdict(rules.seeded_samples)
+choose_batch = verdict(rules.batches)
+seeded_batches = verdict(rules.seeded_batches)
+batch_requests = verdict(rules.batch_requests)
 
 
 @expected(
@@ -76,7 +45,7 @@ def transform(degree: int, x: Array) -> Array:
     mistakes={
         "The products of weights and features are not added up.": lambda w, X: X * w,
         "The weights are taken in reverse order.": lambda w, X: X @ w[::-1],
-        "The bias is added twice: the column of ones already carries it.": lambda w, X: X @ w + w[0],
+        "The intercept is added twice: the column of ones already carries it.": lambda w, X: X @ w + w[0],
     }
 )
 def forward(w: Array, X: Array) -> Array:
@@ -94,6 +63,10 @@ mse = expected(
             _error(w, X, y) / 2
         ),
         "This is the root of the MSE.": lambda w, X, y: _error(w, X, y) ** 0.5,
+        "This is the mean absolute error: square the misses.": lambda w, X, y: np.abs(X @ w - y).mean(),
+        "The misses are averaged and then squared. Square them first.": lambda w, X, y: (
+            np.mean(X @ w - y) ** 2
+        ),
         "The divisor is the number of weights, not the number of points.": (
             lambda w, X, y: _error(w, X, y) * len(y) / len(w)
         ),
@@ -146,27 +119,18 @@ update = expected(
 )(_step)
 
 
-@verdict
-def choose_batch(batches: Any, n: int, method: str, batch_size: int | None, count: int, seed: int) -> None:
-    batches = as_lists(batches)
-    require(len(batches) == count, "Each call should return one batch.")
-    is_indices = all(isinstance(batch, list) and all(type(i) is int for i in batch) for batch in batches)
-    require(is_indices, "A batch should be a one-dimensional array of integers, even for a single point.")
-    sizes = {len(batch) for batch in batches}
-    drawn = {index for batch in batches for index in batch}
-    require(drawn <= set(range(n)), "An index lies outside 0 to n - 1.")
-    if method == "gd":
-        require(all(sorted(batch) == list(range(n)) for batch in batches), '"gd" takes every point once.')
-    elif method == "sgd":
-        require(sizes == {1}, '"sgd" takes one point, whatever `batch_size` is.')
-    elif batch_size is None:
-        require(0 not in sizes, "The batch is empty: the default size is at least 1.")
-        require(sizes == {max(1, n // 10)}, "The default size is a tenth of n, rounded down, or else 1.")
-    else:
-        require(sizes == {batch_size}, "The batch should have `batch_size` points when that is given.")
-    if count >= _DRAWS_THAT_REACH_EVERY_POINT:
-        require(any(batch != batches[0] for batch in batches), "Every call returns the same batch.")
-        require(len(drawn) == n, "Some points are never drawn.")
+def _decay(w: Array, slope: Array, lr: float, lam: float, *, step: Callable[..., Array] = _step) -> Array:
+    return step(w, slope, lr, lam) - step(w, slope, lr, 0)
+
+
+# What the penalty adds to a step, so that a slip in the plain step costs nothing here.
+decay = expected(
+    mistakes={
+        hint.replace("bias", "intercept"): partial(_decay, step=step)
+        for hint, step in update.mistakes.items()
+        if "penal" in hint or "decay" in hint
+    }
+)(_decay)
 
 
 def _descend(
@@ -225,6 +189,15 @@ fit = expected(
         "One batch is drawn and then used for every step. Draw a new one each step.": (
             _rebatched(lambda batches: batches[[0] * len(batches)])
         ),
+        "Every step uses all the points, not just the batch.": lambda w, train, test, method, rows, *rates: (
+            _descend(w, train, test, method, np.tile(np.arange(len(train[0])), (len(rows), 1)), *rates)
+        ),
+        "`lr` and `lam` reach the update in the wrong order.": (
+            partial(_descend, step=lambda w, g, lr, lam: _step(w, g, lam, lr))
+        ),
+        "`lr` does not reach the update.": partial(
+            _descend, step=lambda w, g, lr, lam: _step(w, g, 0.1, lam)
+        ),
         "The descent takes one step too few.": _rebatched(lambda batches: batches[:-1]),
         "The weights are reset at every step, so only the last step counts.": (
             lambda w, *rest: _rebatched(lambda batches: batches[-1:])(0 * w, *rest)
@@ -233,16 +206,18 @@ fit = expected(
         "The batch's gradient is divided by N, not by the size of the batch.": _dividing_by_all,
         "The model is fitted to the test data.": _fitted_to_test,
         "`lam` does not reach the update.": partial(_descend, step=lambda w, g, lr, lam: _step(w, g, lr)),
-        "The penalty is counted in E_in, which is the plain MSE.": (
+        "The penalty is counted in the training error, which is the plain MSE.": (
             partial(_reporting, partial(_with_penalty, both=False))
         ),
         "The penalty is counted in the reported errors, which are plain MSEs.": (
             partial(_reporting, partial(_with_penalty, both=True))
         ),
-        "E_in is measured on the last batch, not on the whole training set.": (
+        "The training error is measured on the last batch, not on the whole training set.": (
             partial(_reporting, _on_last_batch)
         ),
-        "E_in and E_out are swapped.": partial(_reporting, lambda w, e_in, e_out, *_: (w, e_out, e_in)),
+        "The training and test errors are swapped.": partial(
+            _reporting, lambda w, e_in, e_out, *_: (w, e_out, e_in)
+        ),
     }
 )(_descend)
 
@@ -261,14 +236,14 @@ def _summary(weights: Array, e_in: Array, e_out: Array, x: Array, y: Array) -> t
 
 experiment = expected(
     mistakes={
-        "E_bias averages the errors of the fits. It should be the error of their averaged weights.": (
+        "The third number averages the errors of the fits. It should be the error of their averaged weights.": (
             lambda W, e_in, e_out, x, y: (
                 np.mean(e_in),
                 np.mean(e_out),
                 np.mean([fitting.mse(y, fitting.predict(w, x)) for w in W]),
             )
         ),
-        "E_bias uses the last trial's weights alone.": lambda W, *rest: _summary(W[-1:], *rest),
+        "The third number uses the last trial's weights alone.": lambda W, *rest: _summary(W[-1:], *rest),
         "The weights are summed, not averaged.": lambda W, *rest: _summary(W * len(W), *rest),
         "One trial is run, and stands for all of them. Call `trial` m times.": (
             lambda W, e_in, e_out, x, y: _summary(W[:1], e_in[:1], e_out[:1], x, y)
@@ -278,6 +253,20 @@ experiment = expected(
                 W, np.multiply(e_in, len(W)), np.multiply(e_out, len(W)), x, y
             )
         ),
-        "E_in and E_out are swapped.": lambda W, e_in, e_out, x, y: _summary(W, e_out, e_in, x, y),
+        "The training and test errors are swapped.": lambda W, e_in, e_out, x, y: _summary(
+            W, e_out, e_in, x, y
+        ),
     }
 )(_summary)
+
+
+@verdict
+def trial_calls(calls: int, m: int | None) -> None:
+    require(calls == (m or 20), "`trial` should be called exactly m times, and m is 20 unless it is given.")
+
+
+@verdict
+def trains_in_place(weights: Any, *_inputs: Any) -> None:
+    require(
+        np.allclose(*weights), "The model that is passed in should end with the weights that are returned."
+    )

@@ -6,16 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from polylab.compare import Mismatch
-from polylab.judge import expected, verdict
+from polylab.judge import Criterion, expected, verdict
 from polylab.reference import fitting
 from polylab.reference.slips import WEIGHT_SLIPS, Mistakes, Score, wrong_scores
-from polylab.regression import stand_ins
+from polylab.regression import rules, stand_ins
 from polylab.regression.overfitting import wave
 from polylab.regression.sampling import Curve, sample_curve
-from polylab.values.kinds import as_lists
 
 Array = np.ndarray
+Error = Callable[[int, Any, Any], float]  # of a degree, fitted to one set and measured on another
 
 
 def _sample(seed: int, n: int, *, curve: Curve = wave, noise_sd: float = 0.1) -> tuple[Array, Array]:
@@ -34,7 +33,7 @@ def _shared_noise(seed: int, n: int) -> tuple[Array, Array]:
 
 make_data = expected(
     mistakes={
-        "The noise is too small: `rng.normal` takes the standard deviation, not the variance.": (
+        "The noise is too small: its standard deviation is 0.1, and `rng.normal` takes that, not the variance.": (
             partial(_sample, noise_sd=0.01)
         ),
         "The noise is too large: 0.1 is its standard deviation already.": partial(_sample, noise_sd=0.1**0.5),
@@ -60,6 +59,9 @@ split = expected(
         ),
         "x is sorted without y, which breaks up the points.": lambda x, y, sizes: _parts(
             np.sort(x), y, sizes
+        ),
+        "The points are sorted by x. Leave them in the order given.": (
+            lambda x, y, sizes: _parts(*np.array([x, y])[:, np.argsort(x, kind="stable")], sizes)
         ),
         "Return one (x, y) pair for each part, not all the x parts and then all the y parts.": (
             lambda x, y, sizes: list(zip(*_parts(x, y, sizes), strict=True))
@@ -107,30 +109,42 @@ test = expected(
 
 
 def _error(degree: int, fitted_to: Any, tested_on: Any) -> float:
-    """The stand-in model's error. With None for `fitted_to`, it stays untrained."""
+    """With None for `fitted_to`, the model stays untrained."""
+    w = np.zeros(1) if fitted_to is None else fitting.fit(fitted_to[0], fitted_to[1], degree)
+    return _tested(w, *tested_on)[0]
+
+
+def _first_edition_error(degree: int, fitted_to: Any, tested_on: Any) -> float:
+    """The same for the first edition's stand-in, which is no polynomial."""
     model = stand_ins.PolynomialModel(degree)
     if fitted_to is not None:
         model.train(*fitted_to)
     return model.test(*tested_on)
 
 
-def _table(degrees: Any, train: Array, test: Array) -> Array:
-    return np.array([[_error(degree, train, train), _error(degree, train, test)] for degree in degrees])
+def _by_degree(error: Error) -> Criterion:
+    def table(degrees: Any, train: Array, test: Array) -> Array:
+        return np.array([[error(degree, train, train), error(degree, train, test)] for degree in degrees])
 
-
-errors_by_degree = expected(
-    mistakes={
-        "The table is transposed: each degree should have a row.": lambda d, a, b: _table(d, a, b).T,
-        "The columns are swapped: the training error comes first.": lambda d, a, b: _table(d, a, b)[:, ::-1],
-        "The model is trained again on the test set. Train it on the training set alone.": (
-            lambda degrees, a, b: [[_error(d, a, a), _error(d, b, b)] for d in degrees]
-        ),
-        "The models are never trained.": lambda degrees, a, b: [
-            [_error(d, None, a), _error(d, None, b)] for d in degrees
-        ],
-        "A position in the list is used as the degree.": lambda d, a, b: _table(range(len(d)), a, b),
-    }
-)(_table)
+    return expected(
+        mistakes={
+            "The table is transposed: each degree should have a row.": lambda d, a, b: table(d, a, b).T,
+            "The columns are swapped: the training error comes first.": lambda d, a, b: table(d, a, b)[
+                :, ::-1
+            ],
+            "The model is trained again on the second set. Train it on the training set alone.": (
+                lambda degrees, a, b: [[error(d, a, a), error(d, b, b)] for d in degrees]
+            ),
+            "The model is trained on both sets. Train it on the training set alone.": lambda degrees, a, b: [
+                [error(d, np.hstack([a, b]), part) for part in (a, b)] for d in degrees
+            ],
+            "The models are never trained.": lambda degrees, a, b: [
+                [error(d, None, a), error(d, None, b)] for d in degrees
+            ],
+            "A position in the list is used as the degree.": lambda d, a, b: table(range(len(d)), a, b),
+            "The rows are sorted by degree. Keep the order given.": lambda d, a, b: table(sorted(d), a, b),
+        }
+    )(table)
 
 
 @expected(ignore_case=True)
@@ -164,7 +178,10 @@ _RIDGE_SLIPS: Mistakes = {
     "`lam` is λ itself, not its logarithm to base ten.": lambda X, y, lam: _ridge(X, y, 10.0**lam),
 }
 
-ridge_weights = expected(of_largest=True, mistakes=_RIDGE_SLIPS)(_ridge)
+ridge = expected(
+    of_largest=True, mistakes={hint.replace("bias", "intercept"): slip for hint, slip in _RIDGE_SLIPS.items()}
+)(_ridge)
+reported_error = verdict(rules.reported_error)
 
 
 def _ridge_error(
@@ -189,30 +206,48 @@ ridge_error = expected(
 )(_ridge_error)
 
 
-def _choice(degrees: Array, train: Array, judge: Array, report: Array) -> tuple[int, float]:
-    best = min(degrees, key=lambda degree: _error(degree, train, judge))
-    return best, _error(best, train, report)
+def _selecting(error: Error) -> Criterion:
+    def choice(degrees: Any, train: Array, judge: Array, report: Array) -> tuple[int, float]:
+        best = min(degrees, key=lambda degree: error(degree, train, judge))
+        return best, error(best, train, report)
+
+    def first_rise(degrees: Any, train: Array, validation: Array, test: Array) -> tuple[int, float]:
+        rises = np.diff([*(error(degree, train, validation) for degree in degrees), np.inf]) > 0
+        return choice([degrees[rises.argmax()]], train, validation, test)
+
+    return expected(
+        mistakes={
+            "The degree is chosen on the test set. Choose on the validation set.": (
+                lambda d, train, _, test: choice(d, train, test, test)
+            ),
+            "The degree is chosen on the training set. Choose on the validation set.": (
+                lambda d, train, _, test: choice(d, train, train, test)
+            ),
+            "The search stops when the validation error first rises, but it may fall again.": first_rise,
+            "The error returned is the validation error. Report the test error.": (
+                lambda d, train, validation, _: choice(d, train, validation, validation)
+            ),
+            "This is the best degree's position in the list, not the degree.": (
+                lambda d, a, b, c: (list(d).index(choice(d, a, b, c)[0]), choice(d, a, b, c)[1])
+            ),
+            "The model that is tested is the last one trained, not the chosen one.": (
+                lambda d, a, b, c: (choice(d, a, b, c)[0], error(d[-1], a, c))
+            ),
+            "The chosen model is trained again with the validation set. Train it on `train` alone.": (
+                lambda d, a, b, c: choice(choice(d, a, b, c)[:1], np.hstack([a, b]), b, c)
+            ),
+        }
+    )(choice)
 
 
-selection = expected(
-    mistakes={
-        "The degree is chosen on the test set. Choose on the validation set.": (
-            lambda d, train, _, test: _choice(d, train, test, test)
-        ),
-        "The degree is chosen on the training set. Choose on the validation set.": (
-            lambda d, train, _, test: _choice(d, train, train, test)
-        ),
-        "The error returned is the validation error. Report the test error.": (
-            lambda d, train, validation, _: _choice(d, train, validation, validation)
-        ),
-        "This is the best degree's position in the list, not the degree.": (
-            lambda d, a, b, c: (list(d).index(_choice(d, a, b, c)[0]), _choice(d, a, b, c)[1])
-        ),
-        "The model that is tested is the last one trained, not the chosen one.": (
-            lambda d, a, b, c: (_choice(d, a, b, c)[0], _error(d[-1], a, c))
-        ),
-    }
-)(_choice)
+def _best(fits: dict[float, Array], validation: Array, *, score: Score = fitting.mse) -> float:
+    return min(fits, key=lambda setting: _tested(fits[setting], *validation, score=score)[0])
+
+
+# A choice among a few settings is too little to tell one mistake from another.
+best_setting = expected()(_best)
+one_look = verdict(rules.one_look)
+make_folds = verdict(rules.folds)
 
 
 @expected(
@@ -227,41 +262,46 @@ def test_set_uses(*_inputs: Any) -> int:
     return 1
 
 
-@verdict
-def make_folds(folds: Any, n: int, k: int) -> None:
-    folds = as_lists(folds)
-    indices, sizes = [index for fold in folds for index in fold], [len(fold) for fold in folds]
-    requirements = {
-        "There should be k folds.": len(folds) == k,
-        "Every index from 0 to n - 1 should be in exactly one fold.": sorted(indices) == list(range(n)),
-        "Indices should be integers.": all(isinstance(index, int) for index in indices),
-        "The folds' sizes should differ by at most one.": max(sizes) - min(sizes) <= 1,
-    }
-    for hint, holds in requirements.items():
-        if not holds:
-            raise Mismatch(hint, named=True)
+def _cross_validating(error: Error) -> Criterion:
+    def errors(
+        degree: int, x: Array, y: Array, folds: Any, *, fit: str = "outside", on: str = "inside"
+    ) -> Array:
+        points = np.array([x, y])
+        parts = [
+            {
+                "inside": points[:, fold],
+                "outside": np.delete(points, fold, 1),
+                "all": points,
+                "other inputs": points[:, ~np.isin(x, x[fold])],
+            }
+            for fold in folds
+        ]
+        return np.array([error(degree, part[fit], part[on]) for part in parts])
+
+    return expected(
+        mistakes={
+            "The model is trained on all the points, the fold included.": partial(errors, fit="all"),
+            "The roles are swapped: train outside the fold, and test inside it.": (
+                partial(errors, fit="inside", on="outside")
+            ),
+            "The model is trained on the fold that it is tested on.": partial(errors, fit="inside"),
+            "These are training errors. Test on the fold that was left out.": partial(errors, on="outside"),
+            "Points are left out by their x value. Leave them out by index, since an x may recur.": (
+                partial(errors, fit="other inputs")
+            ),
+            "This is the mean of the errors. Return one error for each fold.": (
+                lambda *inputs: errors(*inputs).mean()
+            ),
+        }
+    )(errors)
 
 
-def _fold_errors(
-    degree: int, x: Array, y: Array, folds: Any, *, fit: str = "outside", on: str = "inside"
-) -> Array:
-    points = np.array([x, y])
-    parts = [
-        {"inside": points[:, fold], "outside": np.delete(points, fold, 1), "all": points} for fold in folds
-    ]
-    return np.array([_error(degree, part[fit], part[on]) for part in parts])
+degree_errors = _by_degree(_error)
+chosen_degree = _selecting(_error)
+fold_errors = _cross_validating(_error)
 
-
-cross_validate = expected(
-    mistakes={
-        "The model is trained on all the points, the fold included.": partial(_fold_errors, fit="all"),
-        "The roles are swapped: train outside the fold, and test inside it.": (
-            partial(_fold_errors, fit="inside", on="outside")
-        ),
-        "The model is trained on the fold that it is tested on.": partial(_fold_errors, fit="inside"),
-        "These are training errors. Test on the fold that was left out.": partial(_fold_errors, on="outside"),
-        "This is the mean of the errors. Return one error for each fold.": (
-            lambda degree, x, y, folds: _fold_errors(degree, x, y, folds).mean()
-        ),
-    }
-)(_fold_errors)
+# The first edition's masters name these, as well as `ridge_error` and `test_set_uses`.
+errors_by_degree = _by_degree(_first_edition_error)
+selection = _selecting(_first_edition_error)
+cross_validate = _cross_validating(_first_edition_error)
+ridge_weights = expected(of_largest=True, mistakes=_RIDGE_SLIPS)(_ridge)

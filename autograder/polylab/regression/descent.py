@@ -1,23 +1,22 @@
-"""Problem set 3: its curve, and sweeps of full-batch gradient descent that are too long for a loop."""
+"""Problem set 3: its curve, and sweeps of gradient descent that are too long for a plain loop."""
 
+import copy
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from matplotlib.axes import Axes
-from numpy.polynomial.polynomial import polyval, polyvander
+from numpy.polynomial.polynomial import polyvander
 
-from polylab.regression import plots
 from polylab.regression.sampling import sample_curve
 
 STEPS = 10_000
 RATE = 0.1
 FRESH_POINTS = 10_000
+METHODS = {"gd": "GD", "minibatch": "mini-batch", "sgd": "SGD"}
 
-_SYMBOLS = {"degree": "d", "n": "N", "variance": "σ²"}
-_AXIS_LABELS = {"degree": "Degree d", "n": "Training points N", "variance": "Noise variance σ²"}
-_PANEL_PITCH = 1.2
-_POINTS_SHOWN = 100
+_MOST_DRAWS = 50
+_ROWS_AT_ONCE = 20_000  # bounds the memory that batches drawn in advance take
 
 
 class Outcome(NamedTuple):
@@ -26,9 +25,9 @@ class Outcome(NamedTuple):
     x: np.ndarray  # (m, N): a training set per trial
     y: np.ndarray
     weights: np.ndarray  # (m, degree + 1)
-    e_in: float
-    e_out: float
-    e_bias: float
+    e_in: float  # the mean training error
+    e_out: float  # the mean test error
+    e_bias: float  # the test error of the averaged weights
 
 
 class Sweep(NamedTuple):
@@ -76,6 +75,9 @@ class _Bowl(NamedTuple):
         """The error of w, averaged over any leading axes."""
         return float(np.mean(np.vecdot(w, np.vecdot(self.G, w[..., None, :]) - 2 * self.b) + self.c))
 
+    def penalised(self, lam: float) -> "_Bowl":
+        return self._replace(G=self.G + np.diag(_penalties(lam, self.b.shape[-1])))
+
     def descend(self, steps: int, lr: float) -> np.ndarray:
         """Along each eigenvector of G, the steps from zero form a geometric series, summed here."""
         curvatures, directions = np.linalg.eigh(self.G)
@@ -95,81 +97,102 @@ def fast_forward(x: np.ndarray, y: np.ndarray, degree: int, steps: int, lr: floa
     return _Bowl.of(x, y, degree).descend(steps, lr)
 
 
-def sweep(*, degree: Any, n: Any, variance: Any, m: int = 20, seed: int = 0) -> Sweep:
-    """Run m trials, of STEPS steps at RATE, for each value of the one argument that is a list.
+def sweep(
+    *,
+    degree: Any,
+    n: Any,
+    variance: Any,
+    lam: Any = 0.0,
+    method: str = "gd",
+    steps: int = STEPS,
+    m: int = 20,
+    seed: int = 0,
+) -> Sweep:
+    """Run m trials at RATE for each value of the one among degree, n, variance and lam that is a list.
 
-    A training set on which the descent would diverge is drawn again.
+    Every method meets the same data. A training set on which full-batch descent would diverge is drawn again.
     """
-    setting = {"degree": degree, "n": n, "variance": variance}
+    setting = {"degree": degree, "n": n, "variance": variance, "lam": lam}
     swept = [name for name, value in setting.items() if np.ndim(value)]
     if len(swept) != 1:
-        raise ValueError("Give a list for exactly one of degree, n and variance, and numbers for the others.")
+        raise ValueError(
+            "Give a list for exactly one of degree, n, variance and lam, and numbers for the rest."
+        )
+    if method not in METHODS:
+        raise ValueError(f"The method should be one of {', '.join(map(repr, METHODS))}.")
     (name,) = swept
     values = list(setting[name])
-    return Sweep(name, values, [_run_trials(m, seed, **setting | {name: value}) for value in values])
+    outcomes = [_run_trials(method, steps, m, seed, **setting | {name: value}) for value in values]
+    return Sweep(name, values, outcomes)
 
 
 def plot_sweep(result: Sweep) -> None:
-    """Draw the fits at each value, and beside them the three errors against the value."""
-    fits, summary = plots.grid(1, 2, size=(10, 3.2), share=False)
-    fits.set_position((0.035, 0.17, 0.675, 0.72))
-    summary.set_position((0.775, 0.17, 0.215, 0.72))
-    _draw_fits(fits, result)
-    errors = {
-        "E_out": ([outcome.e_out for outcome in result.outcomes], plots.E_OUT),
-        "E_in": ([outcome.e_in for outcome in result.outcomes], plots.E_IN),
-        "E_bias": ([outcome.e_bias for outcome in result.outcomes], plots.E_BIAS),
-    }
-    plots.error_curves(summary, result.values, errors, log_x=result.parameter == "n", legend="")
-    # Where the three coincide, each still shows.
-    summary.lines[0].set(markersize=9, markerfacecolor="none")
-    summary.lines[1].set(marker="s", markersize=5, linestyle="--")
-    summary.lines[2].set(markersize=3, linestyle=":")
-    summary.legend(loc="upper left" if result.parameter == "variance" else "upper right")
-    summary.set(xlabel=_AXIS_LABELS[result.parameter], ylabel="MSE", title="Errors", ylim=(0, None))
+    """`sweeps.plot`, in the words and colours of the course's first edition."""
+    from polylab.regression import sweeps
+
+    sweeps.plot(result, look=sweeps.FIRST_EDITION)
 
 
 def print_sweep(result: Sweep) -> None:
-    print(f"{_SYMBOLS[result.parameter]:>6}{'E_in':>9}{'E_out':>9}{'E_bias':>9}")
-    for value, outcome in zip(result.values, result.outcomes, strict=True):
-        print(f"{value:6g}{abs(outcome.e_in):9.3f}{outcome.e_out:9.3f}{outcome.e_bias:9.3f}")
+    """`sweeps.print_errors`, in the words of the course's first edition."""
+    from polylab.regression import sweeps
+
+    sweeps.print_errors(result, look=sweeps.FIRST_EDITION)
 
 
-def _run_trials(m: int, seed: int, degree: int, n: int, variance: float) -> Outcome:
+def _penalties(lam: float, size: int) -> np.ndarray:
+    return lam * np.sign(np.arange(size))
+
+
+@lru_cache(maxsize=16)
+def _fresh_points(seed: int, degree: int, variance: float) -> tuple[_Bowl, np.random.Generator]:
+    """The error on the test points, and the generator as they leave it."""
+    rng = np.random.default_rng(seed)
+    return _Bowl.of(*sample_curve(rng, cosine, FRESH_POINTS, variance**0.5), degree), rng
+
+
+def _run_trials(
+    method: str, steps: int, m: int, seed: int, degree: int, n: int, variance: float, lam: float
+) -> Outcome:
     # Every setting starts from the same seed, so that differences between settings are not luck of the draw.
-    rng, spread = np.random.default_rng(seed), variance**0.5
-    fresh = _Bowl.of(*sample_curve(rng, cosine, FRESH_POINTS, spread), degree)
-    x, y = np.empty((2, m, n))
+    fresh, rng = copy.deepcopy(_fresh_points(seed, degree, variance))
+    x, noise = np.empty((2, m, n))
     redraw: Sequence[int] = range(m)
-    while redraw:
+    for _ in range(_MOST_DRAWS):
         for trial in redraw:
-            x[trial], y[trial] = sample_curve(rng, cosine, n, spread)
+            x[trial], noise[trial] = rng.random(n), rng.standard_normal(n)
+        y = cosine(x) + variance**0.5 * noise
         training = _Bowl.of(x, y, degree)
-        redraw = np.flatnonzero(RATE * np.linalg.eigvalsh(training.G)[:, -1] >= 1).tolist()
-    w = training.descend(STEPS, RATE)
+        descended = training.penalised(lam)
+        redraw = np.flatnonzero(RATE * np.linalg.eigvalsh(descended.G)[:, -1] >= 1).tolist()
+        if not redraw:
+            break
+    else:
+        raise ValueError(
+            f"At the learning rate {RATE} the descent diverges. Lower the penalty or the degree."
+        )
+    if method == "gd":
+        w = descended.descend(steps, RATE)
+    else:
+        size = 1 if method == "sgd" else n // 10 or 1
+        w = _descend_on_batches(polyvander(x, degree), y, lam, steps, size, rng)
     return Outcome(x, y, w, training.height(w), fresh.height(w), fresh.height(w.mean(axis=0)))
 
 
-def _draw_fits(axis: Axes, result: Sweep) -> None:
-    """The panels stand side by side on one axis, which draws far faster than an axis each."""
-    grid = np.append(np.linspace(0, 1, 50), np.nan)  # the NaN lifts the pen between two curves
-    shifts = _PANEL_PITCH * np.arange(len(result.values))[:, None]
-    weights = [outcome.weights for outcome in result.outcomes]
-
-    def draw(curves: list[np.ndarray], label: str, **style: Any) -> None:
-        y = np.array(curves).reshape(len(shifts), -1, len(grid))
-        axis.plot(np.broadcast_to((grid + shifts)[:, None], y.shape).ravel(), y.ravel(), label=label, **style)
-
-    x = np.concatenate([item.x[0, :_POINTS_SHOWN] + shifts[i] for i, item in enumerate(result.outcomes)])
-    y = np.concatenate([outcome.y[0, :_POINTS_SHOWN] for outcome in result.outcomes])
-    plots.points(axis, x, y, f"One training set (up to {_POINTS_SHOWN} points)", markersize=1.6, zorder=2.1)
-    draw([polyval(grid, w.T) for w in weights], "Fits", color="darkgrey", linewidth=0.6)
-    draw([polyval(grid, w.mean(axis=0)) for w in weights], "Averaged fit", color=plots.E_BIAS, zorder=3)
-    draw([cosine(grid)] * len(weights), "True curve", color=plots.TRUTH, ls="--", linewidth=1.2, zorder=4)
-    edges = np.repeat(shifts[1:, 0] - (_PANEL_PITCH - 1) / 2, 3)
-    axis.plot(edges, np.resize([-2.5, 2.5, np.nan], len(edges)), color="black", linewidth=0.8)
-    axis.set_xticks(shifts[:, 0] + 0.5, [f"{_SYMBOLS[result.parameter]} = {v:g}" for v in result.values])
-    axis.tick_params(axis="x", length=0)
-    axis.set(xlim=(-0.1, shifts.max() + 1.1), ylim=(-2.5, 2.5), yticks=[-2, 0, 2])
-    axis.set_xlabel("y against x, which runs from 0 to 1 in each panel")
-    axis.legend(loc="lower center", bbox_to_anchor=(0.5, 0.98), ncols=4, columnspacing=1.2)
+def _descend_on_batches(
+    X: np.ndarray, y: np.ndarray, lam: float, steps: int, size: int, rng: np.random.Generator
+) -> np.ndarray:
+    """All trials step together, on batches drawn with replacement. X has shape (m, N, degree + 1)."""
+    m, n, width = X.shape
+    # With y as a last column and -1 as a last weight, one product gives the misses.
+    table = np.dstack([X, y]).reshape(m * n, -1)
+    state = np.zeros((m, width + 1, 1))
+    state[:, -1] = -1
+    moves = np.append(np.full(width, 2 * RATE / size), 0)[:, None]
+    stays = np.append(1 - 2 * RATE * _penalties(lam, width), 1)[:, None]
+    stride = _ROWS_AT_ONCE // (m * size) + 1
+    for done in range(0, steps, stride):
+        rows = rng.integers(n, size=(min(stride, steps - done), m, size)) + n * np.arange(m)[:, None]
+        for batch in table.take(rows, axis=0):
+            state = stays * state - moves * (batch.mT @ (batch @ state))
+    return state[:, :-1, 0]

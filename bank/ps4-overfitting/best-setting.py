@@ -1,0 +1,68 @@
+# %% right: polyval
+def best_setting(fits, validation):
+    x, y = validation
+    scores = [np.mean((np.polyval(w[::-1], x) - y) ** 2) for w in fits.values()]
+    return list(fits)[np.argmin(scores)]
+
+
+# %% right: the norm has the same minimum
+def best_setting(fits, validation):
+    x, y = validation
+    scores = [np.linalg.norm(polyvander(x, len(w) - 1) @ w - y) for w in fits.values()]
+    return list(fits)[np.argmin(scores)]
+
+
+# %% right: running minimum
+def best_setting(fits, validation):
+    best, lowest = None, np.inf
+    for key in fits:
+        m = PolynomialModel(fits[key].size - 1)
+        m.w[:] = fits[key]
+        if (score := m.test(*validation)) < lowest:
+            best, lowest = key, score
+    return best
+
+
+# %% wrong: the position
+def best_setting(fits, validation):
+    x, y = validation
+    scores = [np.mean((np.polyval(w[::-1], x) - y) ** 2) for w in fits.values()]
+    return np.argmin(scores)
+
+
+# %% wrong: the highest error
+def best_setting(fits, validation):
+    x, y = validation
+    scores = [np.mean((np.polyval(w[::-1], x) - y) ** 2) for w in fits.values()]
+    return list(fits)[np.argmax(scores)]
+
+
+# %% wrong: weights reversed
+def best_setting(fits, validation):
+    x, y = validation
+    scores = [np.mean((np.polyval(w, x) - y) ** 2) for w in fits.values()]
+    return list(fits)[np.argmin(scores)]
+
+
+# %% wrong: absolute errors
+# hint: MSE
+def best_setting(fits, validation):
+    x, y = validation
+    scores = [np.mean(np.abs(np.polyval(w[::-1], x) - y)) for w in fits.values()]
+    return list(fits)[np.argmin(scores)]
+
+
+# %% wrong: the smallest setting in a tie
+# hint: tie
+def best_setting(fits, validation):
+    x, y = validation
+    scores = [np.mean((np.polyval(w[::-1], x) - y) ** 2) for w in fits.values()]
+    return min(zip(scores, fits, strict=True))[1]
+
+
+# %% wrong: the last in a tie
+# hint: tie
+def best_setting(fits, validation):
+    x, y = validation
+    scores = [np.mean((np.polyval(w[::-1], x) - y) ** 2) for w in fits.values()]
+    return list(fits)[::-1][np.argmin(scores[::-1])]
