@@ -89,7 +89,7 @@ error_table = expected(
         "The degrees should stop at n_degrees - 1.": lambda n, *sets: _reported(n + 1, *sets),
         "The degrees should start at 0.": lambda n, *sets: _reported(n, *sets)[1:],
         "The degrees should run from 0 to n_degrees - 1.": lambda n, *sets: _reported(n + 1, *sets)[1:],
-        "The two sets are swapped in the call of `mse`.": lambda n, train, test: _reported(n, test, train),
+        "The two sets are swapped in the call of `mse`.": lambda n, *sets: _reported(n, *sets[::-1]),
         "The errors should come from calling `mse`.": lambda *args: _table(_errors, *args),
     }
 )(_reported)
