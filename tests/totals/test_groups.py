@@ -91,7 +91,7 @@ def test_older_moodle_gives_each_member_a_copy(grade):
 
 def test_a_canvas_pair_that_is_graded_individually(grade):
     configure(*LATE)
-    files = {"quillada_4101_880213_sums.ipynb": RIGHT, "núñezjosé_LATE_4102_880213_sums.ipynb": RIGHT}
+    files = {"quillada_LATE_4101_880213_sums.ipynb": RIGHT, "núñezjosé_4102_880213_sums.ipynb": RIGHT}
     collect(files, gradebook("Canvas"))
     assert grade().graded == 1
     assert filled().decode() == grade_file("Canvas", "25", "25")

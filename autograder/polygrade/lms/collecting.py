@@ -117,9 +117,8 @@ def place_attempts(
     due = {student for student in ledger if student in just_collected or ledger[student].placed is None}
     if not due:
         return []
-    write_ledger(
-        course, assignment, ledger
-    )  # so that, if the rest is cut short, it shows what is not in place
+    # The record goes first: if the rest is cut short, it shows whose work is not yet in place.
+    write_ledger(course, assignment, ledger)
 
     def claim(student: str) -> tuple[bool, bool, str]:
         """A member who has the group's work already keeps it, with its marks."""

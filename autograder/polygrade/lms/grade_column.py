@@ -25,7 +25,7 @@ class GradeColumn:
 def find_column(roster: Roster, assignment: str, others: list[str], wanted: str | None) -> GradeColumn:
     """The column that is `wanted`, or named after the assignment, or else the only empty one.
 
-    A title with other words in it, as `HW reflection` has for hw, may be another thing's: so it counts as the last.
+    A title with other words in it, as `HW reflection` has for hw, is taken only if it is that empty one.
     """
     if roster.lms == CLASS_LIST:
         raise UserError(f"{roster.path} is a class list; --lms needs the LMS's own gradebook export.")

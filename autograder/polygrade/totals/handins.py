@@ -75,7 +75,10 @@ class Handins:
         """Of a student who has `work`."""
         work = self.work[student]
         if work not in self._delays:
-            arrival, members = earliest([self._arrival(one) for one in work.copies]), self.members(student)
+            members = self.members(student)
+            arrival = earliest(
+                [*map(self._arrival, work.copies), *self._partners_flags(work.holder, members)]
+            )
             self._delays[work] = delay(
                 self._policy(), members, arrival, is_latest=self.is_latest(work.holder)
             )
@@ -136,6 +139,12 @@ class Handins:
         with suppress(ValueError, OverflowError):  # grading notes it
             time = parse_utc(written).replace(tzinfo=UTC) if written else None
         return Arrival(time, history.current.late if history else None)
+
+    def _partners_flags(self, holder: str, members: tuple[str, ...]) -> list[Arrival]:
+        """Canvas flags one file late or not for each member, by their own deadline."""
+        attempts = {one: self.ledger[one].current for one in members if one in self.ledger}
+        ours = attempts.pop(holder, None)
+        return [Arrival(flagged=one.late) for one in attempts.values() if ours and one.digest == ours.digest]
 
     def _first_arrival(self, student: str, history: History, position: int) -> Arrival:
         """Work that is handed in again unchanged is no later for that."""

@@ -11,7 +11,7 @@ from polygrade.plan import MB
 from polygrade.repair.archive import Entry
 
 COMPARED_MB = 20
-REPLY_KINDS = (".ipynb", ".html", ".htm", ".zip")  # in which feedback can be made
+REPLY_KINDS = (".ipynb", ".html", ".htm", ".zip")  # in which feedback can be made, best first
 AFTER_NAME = re.compile(
     r"(?P<late>(?:LATE|late)_)?(?:anon_(?P<token>[^_/]+)|(?P<user>\d+))_"
     r"(?:(?P<file_id>\d+)_(?P<file>.+)|(?P<entry>(?:text|link)\.html))$"
@@ -30,7 +30,7 @@ def read(files: Files, assignment: str, user_ids: set[str]) -> list[Upload]:
 
     uploads: dict[str, Upload] = {}
     names: dict[str, str] = {}
-    with_notebook: set[str] = set()
+    ranks: dict[str, int] = {}  # of the file that each reply is attached to
     copies: dict[str, list[tuple[Upload, Entry]]] = defaultdict(list)  # by file id
     for found, entry in named:
         match = min(found, key=doubt)
@@ -45,12 +45,9 @@ def read(files: Files, assignment: str, user_ids: set[str]) -> list[Upload]:
             upload.sequence = max(upload.sequence, int(match["file_id"]))
             # Canvas names the feedback after the file that it is attached to.
             kind = PurePosixPath(match["file"]).suffix.lower()
-            if (
-                not upload.reply_prefix
-                or kind == ".ipynb"
-                or (kind in REPLY_KINDS and user not in with_notebook)
-            ):
-                with_notebook |= {user} if kind == ".ipynb" else set()
+            rank = (*REPLY_KINDS, kind).index(kind)
+            if rank <= ranks.setdefault(user, rank):
+                ranks[user] = rank
                 # Canvas takes the first two numbers for the ids, so the name must hold none.
                 word = re.sub(r"^(?=\d*$)", "group", name.replace("_", ""))
                 who = f"{word}_{user}" if match["user"] else f"anon_{user}"
