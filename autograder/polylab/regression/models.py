@@ -20,7 +20,8 @@ class StandIn:
     HIGHEST_DEGREE = 5
 
     def __init__(self, degree: int) -> None:
-        self.degree, self.w = degree, np.zeros(degree + 1)
+        self.degree = degree
+        self.w: Array = np.zeros(degree + 1)
 
     @classmethod
     def within(cls, own: type | None, *names: str) -> type:
@@ -87,7 +88,7 @@ class PolynomialModel(StandIn):
                 return cls.test(self, x, y)
 
         def errors_by_degree(degrees: Iterable[int], train: Any, test: Any) -> Array:
-            series = [chebyshev.chebfit(*train, degree, full=True)[0] for degree in degrees]
+            series = [chebyshev.chebfit(train[0], train[1], degree, full=True)[0] for degree in degrees]
             seen.extend([train[0], test[0]] * len(series))
             return np.array(
                 [[_moment(chebyshev.chebval(x, c) - y) for x, y in (train, test)] for c in series]
