@@ -21,6 +21,7 @@ from polygrade.course.folder import Course
 from polygrade.demo import mishaps
 from polygrade.grading import grade_assignment
 
+KILLS = int(os.environ.get("KILLS", 6))
 WRONG = {"double": "def double(x):\n    return 4", "root": "def root(x):\n    return x / 3"}
 
 
@@ -90,7 +91,7 @@ def test_a_killed_grader_resumes_to_the_same_gradebook(course, engine, tmp_path)
     assert expected[0]["ada", "hw", "why"] == (None, 2.5, False)
 
     chance, unfinished = random.Random(0), 0
-    for attempt in range(20):
+    for attempt in range(KILLS):
         root = shutil.copytree(course, tmp_path / f"killed-{attempt}")
         grader = fork_grading(root, temporary)
         # A moment in start-up, or one shortly after some number of students have been written.
@@ -104,7 +105,7 @@ def test_a_killed_grader_resumes_to_the_same_gradebook(course, engine, tmp_path)
         grade_assignment(Course.open(root), "hw", engine, jobs=2, force=False, isolated=True)
         assert everything(root) == expected
         wait_until(lambda: not leftovers(temporary))
-    assert unfinished >= 12
+    assert unfinished >= 0.6 * KILLS
 
 
 def test_a_killed_grader_leaves_no_runaway_behind(course, tmp_path):

@@ -34,7 +34,7 @@ def compare_numbers(got: Any, expected: Any, tolerance: Tolerance, place: Place)
         )
         if not np.isfinite(_floats(numbers)[~same]).all() and not _integers(numbers).all():
             raise place.fails(
-                "holds NaN or infinity: look for a division by zero or steps that diverge.", detail
+                "holds NaN or infinity where another number is due.", detail
             )
         raise place.fails("has the right form but the wrong value.", detail)
 
@@ -115,5 +115,5 @@ def _shape_cause(got: np.ndarray, expected: np.ndarray) -> str:
     if got.shape == expected.shape[::-1]:
         return "is transposed: its rows and columns are swapped."
     if np.abs(np.subtract(got.shape, expected.shape)).max() == 1:
-        return "has one entry too many or too few along an axis: look for an off-by-one."
+        return "has one entry too many or too few along an axis. An off-by-one is one possible cause."
     return "has the wrong shape."
