@@ -61,7 +61,7 @@ split = expected(
             np.sort(x), y, sizes
         ),
         "The points are sorted by x. Leave them in the order given.": (
-            lambda x, y, sizes: _parts(*np.array([x, y])[:, np.argsort(x, kind="stable")], sizes)
+            lambda x, y, sizes: _parts(np.sort(x), y[np.argsort(x, kind="stable")], sizes)
         ),
         "Return one (x, y) pair for each part, not all the x parts and then all the y parts.": (
             lambda x, y, sizes: list(zip(*_parts(x, y, sizes), strict=True))

@@ -31,7 +31,7 @@ class Panels:
 
     def curves(self, x: np.ndarray, heights: Sequence[ArrayLike], label: str, **style: Any) -> None:
         """Draw a curve, or a row of heights for each of several, in each panel."""
-        y = np.reshape(heights, (len(self._shifts), -1, len(x)))
+        y = np.array(heights).reshape(len(self._shifts), -1, len(x))
         across = np.broadcast_to(x + self._shifts[:, None, None], y.shape)
         pen_up = np.full((*y.shape[:2], 1), np.nan)
         self._axis.plot(*(np.dstack([one, pen_up]).ravel() for one in (across, y)), label=label, **style)
