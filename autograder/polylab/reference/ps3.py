@@ -189,15 +189,6 @@ fit = expected(
         "One batch is drawn and then used for every step. Draw a new one each step.": (
             _rebatched(lambda batches: batches[[0] * len(batches)])
         ),
-        "Every step uses all the points, not just the batch.": lambda w, train, test, method, rows, *rates: (
-            _descend(w, train, test, method, np.tile(np.arange(len(train[0])), (len(rows), 1)), *rates)
-        ),
-        "`lr` and `lam` reach the update in the wrong order.": (
-            partial(_descend, step=lambda w, g, lr, lam: _step(w, g, lam, lr))
-        ),
-        "`lr` does not reach the update.": partial(
-            _descend, step=lambda w, g, lr, lam: _step(w, g, 0.1, lam)
-        ),
         "The descent takes one step too few.": _rebatched(lambda batches: batches[:-1]),
         "The weights are reset at every step, so only the last step counts.": (
             lambda w, *rest: _rebatched(lambda batches: batches[-1:])(0 * w, *rest)
@@ -217,6 +208,15 @@ fit = expected(
         ),
         "The training and test errors are swapped.": partial(
             _reporting, lambda w, e_in, e_out, *_: (w, e_out, e_in)
+        ),
+        "Every step uses all the points, not just the batch.": lambda w, train, test, method, rows, *rates: (
+            _descend(w, train, test, method, np.tile(np.arange(len(train[0])), (len(rows), 1)), *rates)
+        ),
+        "`lr` and `lam` reach the update in the wrong order.": (
+            partial(_descend, step=lambda w, g, lr, lam: _step(w, g, lam, lr))
+        ),
+        "`lr` does not reach the update.": partial(
+            _descend, step=lambda w, g, lr, lam: _step(w, g, 0.1, lam)
         ),
     }
 )(_descend)
