@@ -175,6 +175,7 @@ DIFFERENT = [
     ([0.0, 0.0], [1.6e-19, 3.2e-19], "wrong value", None),
     ((0.0, 3e8), (1.6e-19, 3e8), "wrong value", None),
     ([1e13, 0.0], [1e13, 0.5], "wrong value", None),
+    (([1, 4], [0, 2, 5]), ([1, 4], [0, 2]), "Part 2 of the result has one entry too many", None),
     (1 - 2j, 1 + 2j, "wrong value", None),
     (1, True, "True or False", None),
     (True, 1, "should be a number", None),
@@ -183,7 +184,7 @@ DIFFERENT = [
     ({"1": 2}, {1: 2}, "Entry 1 of the result is missing", None),
     ({1: 2, 3: 4}, {1: 2}, r"too many entries.*\[3\]", None),
     ([1, 2], {1, 2}, "should be a set", {"ignore_order": True}),
-    ({1, 2}, [1, 2], "should be a regular array", {"ignore_order": True}),
+    ({1, 2}, [1, 2], "should be a list or an array", {"ignore_order": True}),
     ([(2, "b"), (1.0, "a")], [(1, "a"), (2, "b")], "wrong value", {"ignore_order": True}),
     ("2026-01-01", date(2026, 1, 1), "should be a date", None),
     (

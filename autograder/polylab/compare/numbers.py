@@ -19,7 +19,7 @@ def compare_numbers(got: Any, expected: Any, tolerance: Tolerance, place: Place)
     assert right is not None
     if numbers is None:
         raise place.fails(
-            f"should be {'a regular array of numbers' if right.ndim else 'a number'}.",
+            f"should be {'a list or an array of numbers' if right.ndim else 'a number'}.",
             f"It is {describe(got)}.",
         )
     if numbers.shape != right.shape:
@@ -33,9 +33,7 @@ def compare_numbers(got: Any, expected: Any, tolerance: Tolerance, place: Place)
             f"{f'At index {list(where)} it' if where else 'It'} is {contrast(numbers[where], right[where])}."
         )
         if not np.isfinite(_floats(numbers)[~same]).all() and not _integers(numbers).all():
-            raise place.fails(
-                "holds NaN or infinity where another number is due.", detail
-            )
+            raise place.fails("holds NaN or infinity where another number is due.", detail)
         raise place.fails("has the right form but the wrong value.", detail)
 
 
@@ -109,7 +107,8 @@ def _shape_cause(got: np.ndarray, expected: np.ndarray) -> str:
     if not got.ndim:
         return "is a single number where an array is due."
     if got.ndim > expected.ndim:
-        return "has too many axes: mixing shapes (n,) and (n, 1) does this."
+        is_mixed = got.shape[-1] in (1, got.shape[-2])
+        return f"has too many axes{': mixing shapes (n,) and (n, 1) does this' * is_mixed}."
     if got.ndim < expected.ndim:
         return "has too few axes."
     if got.shape == expected.shape[::-1]:

@@ -72,7 +72,10 @@ def _compare_sequences(got: Any, expected: Any, tolerance: Tolerance, place: Pla
             sorted(items_of(one), key=lambda item: sort_key(item, tolerance)) for one in (got, expected)
         )
         tolerance = replace(tolerance, ignore_order=False)
-    if (numbers := as_numbers(expected)) is not None and numbers.size:
+    numbers = as_numbers(expected)
+    # Rows that are equally long by chance are no matrix, so other rows are compared one by one.
+    is_ragged = numbers is not None and numbers.ndim > 1 and is_sequence(got) and as_numbers(got) is None
+    if numbers is not None and numbers.size and not is_ragged:
         return compare_numbers(got, expected, tolerance, place)
     if not is_sequence(got):
         raise place.fails(f"should be {'a tuple' if isinstance(expected, tuple) else 'a list'}.")
