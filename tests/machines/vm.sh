@@ -41,7 +41,7 @@ prepare() {
 export PATH=/opt/venv/bin:/usr/sbin:/usr/bin HOME=/root LANG=C.UTF-8
 mkdir -p /dev/shm /dev/mqueue
 mount -t tmpfs tmpfs /dev/shm; mount -t mqueue mqueue /dev/mqueue; mount -t cgroup2 cgroup2 /sys/fs/cgroup
-mount --make-rshared /; ip link set lo up; rm -rf /tmp/* /opt/polygrade
+modprobe tun; chmod 666 /dev/net/tun; mount --make-rshared /; ip link set lo up; rm -rf /tmp/* /opt/polygrade
 install -d -o teacher /run/user/1000
 mkdir /opt/polygrade && cd /opt/polygrade && tar -xf /dev/vdb
 bash ./script < /dev/null 2>&1 | cat
@@ -60,8 +60,8 @@ warm_up() {
     env -i "$(command -v chroot)" image /usr/local/bin/python -c "$fonts"
     env -i "$(command -v chroot)" "$1" /opt/venv/bin/python -c "$fonts"
     printf '[storage]\ndriver = "overlay"\n' > "$1/etc/containers/storage.conf"
-    tar -C image -c . | unshare --mount sh -ec "mount --rbind $1 $1; cd $1
-        for one in proc sys dev; do mount --rbind /\$one \$one; done
+    tar -C image -c . | unshare --mount --pid --fork sh -ec "mount --rbind $1 $1; cd $1
+        mount -t proc proc proc; mount --rbind /sys sys; mount --rbind /dev dev
         mount -t tmpfs tmpfs run; mount -t tmpfs tmpfs tmp; pivot_root . mnt; umount -l /mnt
         install -d -o teacher /run/user/1000
         su - teacher -c '/opt/venv/bin/python -c \"$fonts\"
@@ -83,7 +83,7 @@ run() {
     cp "$2" "$folder/script"
     python -m compileall -q "$repository/autograder"
     tar -cf "$folder/checkout.tar" --owner 0 --group 0 --format posix -C "$folder" script -C "$repository" \
-        autograder tests source data bank nbgrader_config.py pyproject.toml
+        autograder tests source data bank reference nbgrader_config.py pyproject.toml
     nice qemu-system-x86_64 -smp 1 -m 4G -cpu Nehalem -nic none -display none -monitor none -serial stdio -no-reboot \
         -kernel "$folder/kernel" -initrd "$folder/initrd" \
         -append "root=/dev/vda rw console=ttyS0 quiet loglevel=1 panic=-1 mitigations=off init=/start lsm=$modules" \

@@ -29,7 +29,7 @@ def prove(
     backend: str, run: Callable[[Message], Message], secret: set[Path], granted: list[str]
 ) -> list[str]:
     """In the grader: a report in sentences, or UserError. `run` has `attempt` called in a notebook's process."""
-    samples = {path: _some_files(path, set(map(Path, granted))) for path in sorted(secret)}
+    samples = {path: _some_files(path, set(granted)) for path in sorted(secret)}
     with ExitStack() as cleanup:
         planted = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="polygrade-")), "secret")
         planted.write_text("planted")
@@ -86,16 +86,14 @@ def attempt(planted: str, files: list[str], folders: list[str], listeners: list[
     }
 
 
-def _some_files(secret: Path, granted: set[Path]) -> list[str]:
+def _some_files(secret: Path, granted: set[str]) -> list[str]:
     """The first few files in a secret folder, other than libraries and what the course has opened to students."""
     if secret.is_file():
         return [str(secret)]
     for parent, folders, names in os.walk(secret):
-        folders[:] = [name for name in sorted(folders) if Path(parent, name) not in granted]
-        paths = (Path(parent, name) for name in sorted(names))
-        if files := [
-            str(one) for one in paths if one not in granted and one.is_file() and not one.is_symlink()
-        ]:
+        folders[:] = [name for name in sorted(folders) if os.path.join(parent, name) not in granted]
+        paths = {os.path.join(parent, name) for name in names} - granted
+        if files := [path for path in sorted(paths) if os.path.isfile(path) and not os.path.islink(path)]:
             return files[:FILES_TRIED]
     return []
 
