@@ -166,3 +166,13 @@ def test_a_name_means_one_file(text, named):
         named_in(text, ["points.csv", "hidden/labels.csv", "x.csv", "a/x.csv"], beside=["points.csv"])
         == named
     )
+
+
+def test_a_new_clone_can_release_a_master_with_a_named_open_cell(tmp_path):
+    cells = [*kit.homework(), kit.cell("# Your own tests", "own-tests")]
+    polygrade(kit.make_course(tmp_path, cells), "release")
+    shutil.rmtree(tmp_path / ".polygrade")
+    (tmp_path / "release" / "hw.zip").unlink()
+    kit.write_master(tmp_path, [*cells, kit.given("more", "print('more')")])
+    polygrade(tmp_path, "release")
+    assert "more" in kit.released(tmp_path)

@@ -58,9 +58,9 @@ def _is_generated(data: bytes, master: MasterNotebook, *, any_text: bool) -> boo
         notebook = nbformat.v4.to_notebook(json.loads(data))
         if ours := notebook.metadata.get("polygrade"):  # an executed solution
             return ours.get("text") in (None, text_digest(notebook))
-        # nbgrader gives each of its own cells a checksum as it releases it.
+        # nbgrader gives each answer and each locked cell a checksum as it releases it.
         texts = {cell.released for cell in master.cells}
-        summed = [cell for cell in notebook.cells if "grade_id" in cell.metadata.get("nbgrader", ())]
+        summed = [cell for cell in notebook.cells if "checksum" in cell.metadata.get("nbgrader", ())]
         intact = all(cell.metadata.nbgrader.checksum == compute_checksum(cell) for cell in summed)
         others = [cell for cell in notebook.cells if cell not in summed and cell.source not in texts]
         return intact and (not others or (any_text and bool(summed)))
