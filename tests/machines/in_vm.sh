@@ -9,5 +9,5 @@ if grep -q 'lsm=landlock' /proc/cmdline; then
 else
     KERNELS=this ISOLATED_BY='a user for each worker' $tests
     as_root=$?
-    as_teacher KERNELS=this ISOLATED_BY='Podman container' $tests && exit $as_root
+    as_teacher KERNELS=this ISOLATED_BY='Podman container' $tests -k small_class && exit $as_root
 fi

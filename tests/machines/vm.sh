@@ -65,7 +65,7 @@ warm_up() {
         mount -t tmpfs tmpfs run; mount -t tmpfs tmpfs tmp; pivot_root . mnt; umount -l /mnt
         install -d -o teacher /run/user/1000
         su - teacher -c '/opt/venv/bin/python -c \"$fonts\"
-            XDG_RUNTIME_DIR=/run/user/1000 podman import --quiet - docker.io/library/python:3.11-slim'"
+            XDG_RUNTIME_DIR=/run/user/1000 STORAGE_DRIVER=overlay podman import --quiet - docker.io/library/python:3.11-slim'"
 }
 
 install_libraries() {
