@@ -62,3 +62,18 @@ def annual_means(record, min_weeks):
     record["year"] = record.date.dt.year
     groups = record.groupby("year").co2
     return groups.mean()[groups.size() >= min_weeks]
+
+
+# %% right: loop over groups of the floored year, into a dictionary
+def annual_means(record, min_weeks):
+    means = {}
+    for year, group in record.groupby(np.floor(record["year"]).astype(int)):
+        if len(group) >= min_weeks:
+            means[year] = group["co2"].mean()
+    return pd.Series(means, dtype=float)
+
+
+# %% wrong: counts distinct CO2 values with nunique instead of rows
+def annual_means(record, min_weeks):
+    groups = record.groupby(record["date"].dt.year)["co2"]
+    return groups.mean()[groups.nunique() >= min_weeks]

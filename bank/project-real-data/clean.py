@@ -58,3 +58,16 @@ def clean(weeks, min_days):
 def clean(weeks, min_days):
     weeks.drop(weeks.index[weeks.days < min_days], inplace=True)
     return weeks[["date", "year", "co2"]].reset_index(drop=True)
+
+
+# %% right: query and filter, then a new index
+def clean(weeks, min_days):
+    out = weeks.query("days >= @min_days").filter(items=["date", "year", "co2"]).copy()
+    out.index = range(len(out))
+    return out
+
+
+# %% wrong: sorts the rows by date instead of keeping their order
+def clean(weeks, min_days):
+    kept = weeks.loc[weeks["days"] >= min_days, ["date", "year", "co2"]]
+    return kept.sort_values("date", ignore_index=True)

@@ -66,3 +66,21 @@ def cv_error(model, years, co2, folds):
 # %% wrong: one error for each fold
 def cv_error(model, years, co2, folds):
     return -cross_val_score(model, years, co2, cv=folds, scoring="neg_mean_squared_error")
+
+
+# %% right: own loop with clone
+from sklearn.base import clone
+
+
+def cv_error(model, years, co2, folds):
+    total = 0.0
+    for a, b in folds:
+        predicted = clone(model).fit(years[a], co2[a]).predict(years[b])
+        total += ((predicted - co2[b]) ** 2).mean()
+    return total / len(folds)
+
+
+# %% wrong: squares the mean of the folds' RMSEs instead of averaging their MSEs
+def cv_error(model, years, co2, folds):
+    scores = cross_val_score(model, years, co2, cv=folds, scoring="neg_root_mean_squared_error")
+    return scores.mean() ** 2

@@ -48,3 +48,18 @@ def decimal_year(dates):
 # hint: Series
 def decimal_year(dates):
     return (dates.dt.year + (dates.dt.day_of_year - 1) / (365 + dates.dt.is_leap_year)).to_numpy()
+
+
+# %% right: days since New Year over the length of the year
+def decimal_year(dates):
+    def one(d):
+        start, end = pd.Timestamp(d.year, 1, 1), pd.Timestamp(d.year + 1, 1, 1)
+        return d.year + (d - start).days / (end - start).days
+
+    return dates.map(one)
+
+
+# %% wrong: divides by 366 for all dates if any of them lies in a leap year
+def decimal_year(dates):
+    days = 366 if dates.dt.is_leap_year.any() else 365
+    return dates.dt.year + (dates.dt.day_of_year - 1) / days

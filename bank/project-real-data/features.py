@@ -79,3 +79,22 @@ def features(years, degree, harmonics):
     u = (years - 1980) / 20
     waves = [f(2 * np.pi * h * years) for h in range(1, harmonics + 1) for f in (np.sin, np.cos)]
     return np.array([u**j for j in range(1, degree + 1)] + waves)
+
+
+# %% right: fills a preallocated matrix by strided slices
+def features(years, degree, harmonics):
+    X = np.empty((len(years), degree + 2 * harmonics))
+    X[:, :degree] = np.vander((years - 1980) / 20, degree + 1, increasing=True)[:, 1:]
+    angles = 2 * np.pi * np.outer(years, np.arange(1, harmonics + 1))
+    X[:, degree::2] = np.sin(angles)
+    X[:, degree + 1 :: 2] = np.cos(angles)
+    return X
+
+
+# %% wrong: doubles the frequency each time (1, 2, 4), wrong from the third harmonic
+def features(years, degree, harmonics):
+    u = (years - 1980) / 20
+    columns = [u**j for j in range(1, degree + 1)]
+    for h in range(1, harmonics + 1):
+        columns += [np.sin(2**h * np.pi * years), np.cos(2**h * np.pi * years)]
+    return np.column_stack(columns)

@@ -77,3 +77,9 @@ def forecast(past_years, past_co2, future_years):
 # hint: one finite number
 def forecast(past_years, past_co2, future_years):
     return make_model(3, 2, 0.001).fit(past_years, past_co2).predict(past_years)
+
+
+# %% wrong: fits the notebook's global years and co2 instead of its arguments
+def forecast(past_years, past_co2, future_years):
+    recent = years >= years.max() - 10
+    return make_model(2, 3, 0.001).fit(years[recent], co2[recent]).predict(future_years)

@@ -78,3 +78,19 @@ def forward_folds(years, cutoffs, horizon):
     return [
         (np.flatnonzero(years < c), np.flatnonzero((years >= c) & (years < c + horizon))) for c in cutoffs
     ]
+
+
+# %% right: list comprehensions over enumerate
+def forward_folds(years, cutoffs, horizon):
+    folds = []
+    for c in cutoffs:
+        past = [i for i, t in enumerate(years) if t < c]
+        later = [i for i, t in enumerate(years) if c <= t < c + horizon]
+        folds.append((np.array(past, dtype=int), np.array(later, dtype=int)))
+    return folds
+
+
+# %% wrong: Series.between includes the row at exactly cutoff + horizon
+def forward_folds(years, cutoffs, horizon):
+    t = pd.Series(years)
+    return [(np.flatnonzero(t < c), np.flatnonzero(t.between(c, c + horizon))) for c in cutoffs]

@@ -46,3 +46,9 @@ def interval(estimates, level):
 # hint: small, skewed estimates
 def interval(estimates, level):
     return np.quantile(estimates, [(1 - level) / 2, (1 + level) / 2]).round(3)
+
+
+# %% wrong: rounds the tail to a whole percent, wrong at a level of 0.95
+def interval(estimates, level):
+    tail = round(100 * (1 - level) / 2)
+    return np.percentile(estimates, tail), np.percentile(estimates, 100 - tail)

@@ -67,3 +67,21 @@ def make_model(degree, harmonics, alpha):
 def make_model(degree, harmonics, alpha):
     expand = FunctionTransformer(features, kw_args={"degree": degree, "harmonics": harmonics})
     return Pipeline([("f", expand), ("s", StandardScaler()), ("r", Ridge(max(alpha, 0.1)))])
+
+
+# %% right: make_pipeline with the SVD solver
+from sklearn.pipeline import make_pipeline
+
+
+def make_model(degree, harmonics, alpha):
+    columns = FunctionTransformer(func=features, kw_args=dict(harmonics=harmonics, degree=degree))
+    return make_pipeline(columns, StandardScaler(), Ridge(alpha, solver="svd"))
+
+
+# %% wrong: one scaler made outside the function is shared by every model
+scaler = StandardScaler()
+
+
+def make_model(degree, harmonics, alpha):
+    columns = FunctionTransformer(features, kw_args={"degree": degree, "harmonics": harmonics})
+    return Pipeline([("features", columns), ("scale", scaler), ("ridge", Ridge(alpha=alpha))])

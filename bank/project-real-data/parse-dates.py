@@ -73,3 +73,23 @@ def parse_dates(codes):
 def parse_dates(codes):
     codes += 19_000_000
     return pd.to_datetime(codes.astype(str))
+
+
+# %% right: a Timestamp for each code through apply
+def parse_dates(codes):
+    def one(code):
+        code = int(code)
+        return pd.Timestamp(year=1900 + code // 10000, month=code // 100 % 100, day=code % 100)
+
+    return codes.apply(one)
+
+
+# %% wrong: corrects the century only for 58 and 59, so 1960 to 1968 land in the 2000s
+def parse_dates(codes):
+    dates = pd.to_datetime(codes.astype(str), format="%y%m%d")
+    return dates.mask(dates.dt.year.isin([2058, 2059]), dates - pd.DateOffset(years=100))
+
+
+# %% wrong: builds a new Series from a list and loses the index
+def parse_dates(codes):
+    return pd.Series(pd.to_datetime(["19" + str(c) for c in codes], format="%Y%m%d"))

@@ -81,3 +81,22 @@ def plot_residuals(axis, x, y, y_pred, x_label):
 def plot_residuals(axis, x, y, y_pred, x_label):
     axis.scatter(x, np.clip(y - y_pred, -6, 6))
     axis.set(xlabel=x_label, ylabel="Residual")
+
+
+# %% right: pandas scatter plot with a zero line and a grid
+def plot_residuals(axis, x, y, y_pred, x_label):
+    table = pd.DataFrame({"x": x, "r": y - y_pred})
+    table.plot.scatter(x="x", y="r", s=3, ax=axis)
+    axis.axhline(0, color="grey", linestyle="--")
+    axis.grid(True)
+    axis.set(xlabel=x_label, ylabel="CO2 residual (ppm)")
+
+
+# %% wrong: labels go to pyplot's current axis, not the axis passed in
+import matplotlib.pyplot as plt
+
+
+def plot_residuals(axis, x, y, y_pred, x_label):
+    axis.scatter(x, y - y_pred, s=2)
+    plt.xlabel(x_label)
+    plt.ylabel("residual (ppm)")

@@ -101,3 +101,23 @@ def resample_blocks(blocks, rng):
 def resample_blocks(blocks, rng):
     names = np.unique(blocks)
     return np.concatenate([np.flatnonzero(blocks == name) for name in rng.choice(names, 3)])
+
+
+# %% right: multinomial counts for the blocks, and np.repeat
+def resample_blocks(blocks, rng):
+    names, which = np.unique(blocks, return_inverse=True)
+    counts = rng.multinomial(len(names), np.ones(len(names)) / len(names))
+    return np.repeat(np.arange(len(blocks)), counts[which])
+
+
+# %% wrong: draws from the rows' labels, so larger blocks are more likely
+def resample_blocks(blocks, rng):
+    drawn = rng.choice(blocks, size=len(set(blocks)), replace=True)
+    return np.concatenate([np.flatnonzero(blocks == b) for b in drawn])
+
+
+# %% wrong: takes each block as a run from its first row, assuming its rows are adjacent
+def resample_blocks(blocks, rng):
+    _, starts, counts = np.unique(blocks, return_index=True, return_counts=True)
+    drawn = rng.integers(len(starts), size=len(starts))
+    return np.concatenate([np.arange(starts[i], starts[i] + counts[i]) for i in drawn])

@@ -103,3 +103,28 @@ def best_degree(inputs, targets, max_degree):
 def best_degree(x, y, max_degree):
     errors = np.array([poly_regr(x, y, d)[2] for d in range(max_degree + 1)])
     return np.flatnonzero(errors == errors.min()).item()
+
+
+# %% right: dictionary of errors, searched from the top so ties go to the highest degree
+def best_degree(x, y, max_degree):
+    errors = {}
+    for d in range(max_degree, -1, -1):
+        *_, errors[d] = poly_regr(x, y, degree=d)
+        print(d, errors[d])
+    return min(errors, key=errors.get)
+
+
+# %% wrong: a degree must improve the error by more than 1e-12 to count as better
+def best_degree(x, y, max_degree):
+    best, lowest = 0, np.inf
+    for d in range(max_degree + 1):
+        error = poly_regr(x, y, d)[2]
+        if error < lowest - 1e-12:
+            best, lowest = d, error
+    return best
+
+
+# %% wrong: caps the search at degree N - 1
+def best_degree(x, y, max_degree):
+    top = min(max_degree, len(x) - 1)
+    return int(np.argmin([poly_regr(x, y, d)[2] for d in range(top + 1)]))

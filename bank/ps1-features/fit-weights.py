@@ -86,3 +86,28 @@ def fit_weights(X, y):
 # %% wrong: squeezes a single weight
 def fit_weights(X, y):
     return np.squeeze(np.linalg.pinv(X) @ y[:, None])
+
+
+# %% right: QR factorisation with hand-written back substitution
+def back_substitute(R, b):
+    w = np.zeros(len(b))
+    for i in reversed(range(len(b))):
+        w[i] = (b[i] - R[i, i + 1 :] @ w[i + 1 :]) / R[i, i]
+    return w
+
+
+def fit_weights(X, y):
+    Q, R = np.linalg.qr(X)
+    return back_substitute(R, Q.T @ y)
+
+
+# %% wrong: adds 1e-10 times the identity to the normal equations, which spoils tiny features
+def fit_weights(X, y):
+    A = X.T @ X + 1e-10 * np.eye(X.shape[1])
+    return np.linalg.solve(A, X.T @ y)
+
+
+# %% wrong: solves with a column y and squeezes, so one feature gives shape () instead of (1,)
+def fit_weights(X, y):
+    w, _, _, _ = np.linalg.lstsq(X, y.reshape(-1, 1), rcond=None)
+    return w.squeeze()

@@ -68,3 +68,14 @@ def line_features(x):
 # %% wrong: single precision
 def line_features(x):
     return np.c_[np.ones(len(x)), x].astype(np.float32)
+
+
+# %% right: list comprehension of rows
+def line_features(x):
+    return np.array([[1.0, value] for value in x])
+
+
+# %% wrong: np.squeeze on the result, so one point gives shape (2,) instead of (1, 2)
+def line_features(x):
+    column = x.reshape(-1, 1)
+    return np.squeeze(np.hstack([np.ones_like(column), column]))

@@ -61,3 +61,16 @@ def parabola_features(x):
 # %% wrong: keeps the sign
 def parabola_features(x):
     return np.c_[np.ones(len(x)), x, x * abs(x)]
+
+
+# %% right: extends own line_features with np.c_
+def parabola_features(x):
+    return np.c_[line_features(x), x * x]
+
+
+# %% wrong: fills an integer array of ones, which truncates x and x squared
+def parabola_features(x):
+    X = np.full((len(x), 3), 1)
+    X[:, 1] = x
+    X[:, 2] = x**2
+    return X

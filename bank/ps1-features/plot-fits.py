@@ -141,3 +141,32 @@ def plot_fits(axis, samples, curves):
         axis.plot(*samples[j], "o", color="rgbcm"[j % 5])
         axis.plot(*curves[j], color="rgbcm"[j % 5])
     axis.set(xlabel="x", ylabel="y")
+
+
+# %% right: hollow scatter markers edged in the colour that the curve was given
+def plot_fits(axis, samples, curves):
+    for j in range(len(samples)):
+        (drawn,) = axis.plot(curves[j][0], curves[j][1], lw=1, color=f"C{j}")
+        axis.scatter(*samples[j], s=25, facecolors="none", edgecolors=drawn.get_color())
+    axis.set(xlabel="input", ylabel="target")
+    axis.grid(True, alpha=0.3)
+
+
+# %% wrong: cycles through only seven colours, so samples 8 to 10 repeat them
+def plot_fits(axis, samples, curves):
+    colours = ["blue", "orange", "green", "red", "purple", "brown", "black"]
+    for j, (sample, curve) in enumerate(zip(samples, curves)):
+        colour = colours[j % len(colours)]
+        axis.plot(*sample, "o", color=colour)
+        axis.plot(*curve, color=colour)
+    axis.set_xlabel("x")
+    axis.set_ylabel("y")
+
+
+# %% wrong: passes marker="o" without turning the line off, so the points are joined
+def plot_fits(axis, samples, curves):
+    for j, (sample, curve) in enumerate(zip(samples, curves)):
+        axis.plot(*sample, marker="o", color=f"C{j}")
+        axis.plot(*curve, color=f"C{j}")
+    axis.set_xlabel("x")
+    axis.set_ylabel("y")

@@ -204,3 +204,44 @@ def poly_regr(x, y, degree):
     _, kept = np.unique(x, return_index=True)
     w = np.linalg.lstsq(A[kept], y[kept])[0]
     return w, A @ w, np.mean((A @ w - y) ** 2)
+
+
+# %% right: grows the columns in a loop and calls own fit_weights and training_mse
+def power_columns(x, degree):
+    columns = [np.ones(len(x))]
+    while len(columns) <= degree:
+        columns.append(columns[-1] * x)
+    return np.array(columns).T
+
+
+def poly_regr(x, y, degree):
+    X = power_columns(x, degree)
+    w = fit_weights(X, y)
+    return w, X.dot(w), training_mse(X, y, w)
+
+
+# %% right: numpy.polynomial polyfit and polyval, imported in the cell
+from numpy.polynomial import polynomial as P
+
+
+def poly_regr(x, y, degree):
+    w = P.polyfit(x, y, degree)
+    y_pred = P.polyval(x, w)
+    return w, y_pred, float(np.square(y_pred - y).mean())
+
+
+# %% wrong: takes the mse from lstsq's residual sum, and reports 0 whenever that is empty
+def poly_regr(x, y, degree):
+    X = x[:, np.newaxis] ** np.arange(degree + 1)
+    w, rss, rank, singular = np.linalg.lstsq(X, y, rcond=None)
+    mse = rss[0] / len(x) if len(rss) else 0.0
+    return w, X @ w, mse
+
+
+# %% wrong: sorts the points first, so y_pred is not in the order of x
+def poly_regr(x, y, degree):
+    order = np.argsort(x)
+    x, y = x[order], y[order]
+    X = np.vander(x, degree + 1, increasing=True)
+    w = fit_weights(X, y)
+    return w, X @ w, training_mse(X, y, w)

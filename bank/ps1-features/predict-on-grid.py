@@ -82,3 +82,21 @@ def predict_on_grid(w, low, high):
 def predict_on_grid(w, low, high):
     grid = np.linspace(low, high, 100)
     return grid, np.clip(np.polyval(w[::-1], grid), -1e6, 1e6)
+
+
+# %% right: Horner's rule on an array of zeros
+def predict_on_grid(w, low, high):
+    xs = np.linspace(low, high, num=100)
+    ys = np.zeros(100)
+    for weight in w[::-1]:
+        ys = ys * xs + weight
+    return xs, ys
+
+
+# %% wrong: starts the sum from the scalar w[0], so degree 0 gives a number instead of 100 values
+def predict_on_grid(w, low, high):
+    x_grid = np.linspace(low, high, 100)
+    y_grid = w[0]
+    for j in range(1, len(w)):
+        y_grid = y_grid + w[j] * x_grid**j
+    return x_grid, y_grid

@@ -104,3 +104,29 @@ def refit(samples, degree):
 def refit(samples, degree):
     fits = [poly_regr(a, b, degree) for a, b in samples]
     return np.squeeze([fit[0] for fit in fits]), np.mean([fit[2] for fit in fits])
+
+
+# %% right: transposes the results with zip and uses statistics.fmean
+import statistics
+
+
+def refit(samples, degree):
+    ws, _, errors = zip(*(poly_regr(*sample, degree) for sample in samples))
+    return np.vstack(ws), statistics.fmean(errors)
+
+
+# %% wrong: weights the mean training error by the sample sizes
+def refit(samples, degree):
+    fits = [poly_regr(xs, ys, degree) for xs, ys in samples]
+    sizes = [len(xs) for xs, ys in samples]
+    return np.array([f[0] for f in fits]), np.average([f[2] for f in fits], weights=sizes)
+
+
+# %% wrong: keeps a running average of two, which favours the later samples
+def refit(samples, degree):
+    weights = np.zeros((len(samples), degree + 1))
+    mean_mse = None
+    for j, (xs, ys) in enumerate(samples):
+        weights[j], _, error = poly_regr(xs, ys, degree)
+        mean_mse = error if mean_mse is None else (mean_mse + error) / 2
+    return weights, mean_mse

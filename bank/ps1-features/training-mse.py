@@ -78,3 +78,18 @@ def training_mse(X, y, w):
 # %% wrong: the median
 def training_mse(X, y, w):
     return np.median((X @ w - y) ** 2)
+
+
+# %% right: loop over rows with a running total and a print
+def training_mse(X, y, w):
+    total = 0
+    for row, target in zip(X, y):
+        total += (sum(a * b for a, b in zip(row, w)) - target) ** 2
+    print("sum of squares:", total)
+    return total / len(y)
+
+
+# %% wrong: variance of the residuals, which drops their mean
+def training_mse(X, y, w):
+    residuals = X @ w - y
+    return np.var(residuals)

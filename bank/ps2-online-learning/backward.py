@@ -70,3 +70,16 @@ def backward(self, y_hat, y):
 @method_of(OnlineModel)
 def backward(self, y_hat, y):
     return 0.0 if np.isclose(y_hat, y) else y_hat - y
+
+
+# %% right: chain rule written out with the half and the two
+@method_of(OnlineModel)
+def backward(self, y_hat, y):
+    gap = np.subtract(y_hat, y)
+    return float(0.5 * 2 * gap)
+
+
+# %% wrong: clips the residual to plus or minus 1e6 to avoid overflow
+@method_of(OnlineModel)
+def backward(self, y_hat, y):
+    return np.clip(y_hat - y, -1e6, 1e6)

@@ -115,3 +115,39 @@ def best_setting(error, degrees, rates, epoch_counts):
 def best_setting(error, degrees, rates, epoch_counts):
     table = [(s, error(*s)) for s in itertools.product(degrees, rates, epoch_counts)]
     return min((row for row in table if np.isfinite(row[1])), key=lambda row: row[1], default=None)
+
+
+# %% right: three nested loops, then sorts the finite results
+import math
+
+
+def best_setting(error, degrees, rates, epoch_counts):
+    results = []
+    for epochs in epoch_counts:
+        for lr in rates:
+            for degree in degrees:
+                value = error(degree, lr, epochs)
+                if math.isfinite(value):
+                    results.append((value, degree, lr, epochs))
+    print(len(results), "finite runs")
+    results.sort()
+    return results[0][1:] if results else None
+
+
+# %% wrong: tests "not lowest" for the first result, so a best error of exactly 0 is overwritten
+def best_setting(error, degrees, rates, epoch_counts):
+    best, lowest = None, None
+    for setting in itertools.product(degrees, rates, epoch_counts):
+        value = error(*setting)
+        if np.isfinite(value) and (not lowest or value < lowest):
+            best, lowest = setting, value
+    return best
+
+
+# %% wrong: nanargmin with only an all-NaN guard, so all-infinite errors return a setting
+def best_setting(error, degrees, rates, epoch_counts):
+    settings = list(itertools.product(degrees, rates, epoch_counts))
+    values = np.array([error(*setting) for setting in settings])
+    if np.isnan(values).all():
+        return None
+    return settings[np.nanargmin(values)]

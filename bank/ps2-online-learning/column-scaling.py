@@ -77,3 +77,34 @@ def column_scaling(X):
 # %% wrong: the median
 def column_scaling(X):
     return np.r_[0, np.median(X[:, 1:], axis=0)], np.r_[1, X[:, 1:].std(axis=0)]
+
+
+# %% right: loop over the columns with the formulas written out
+def column_scaling(X):
+    n, columns = X.shape
+    shift, scale = [0.0], [1.0]
+    for j in range(1, columns):
+        mu = sum(X[:, j]) / n
+        shift.append(mu)
+        scale.append((sum((value - mu) ** 2 for value in X[:, j]) / n) ** 0.5)
+    return np.array(shift), np.array(scale)
+
+
+# %% wrong: finds the ones column by np.isclose(scale, 0), which also catches columns of tiny numbers
+def column_scaling(X):
+    shift, scale = X.mean(axis=0), X.std(axis=0)
+    constant = np.isclose(scale, 0)
+    shift[constant] = 0.0
+    scale[constant] = 1.0
+    return shift, scale
+
+
+# %% wrong: uses pandas std, which divides by N - 1
+import pandas as pd
+
+
+def column_scaling(X):
+    table = pd.DataFrame(X)
+    shift, scale = np.array(table.mean()), np.array(table.std())
+    shift[0], scale[0] = 0.0, 1.0
+    return shift, scale

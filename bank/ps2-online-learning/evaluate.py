@@ -86,3 +86,20 @@ def evaluate(self, x, y):
 @method_of(OnlineModel)
 def evaluate(self, x, y):
     return round(np.mean((self.forward(x) - y) ** 2), 4)
+
+
+# %% right: one forward call for each point, summed in a list
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    squares = []
+    for i in range(len(y)):
+        miss = self.forward(x[i]) - y[i]
+        squares.append(miss * miss)
+    return sum(squares) / len(squares)
+
+
+# %% wrong: subtracts the predictions from y in place, changing the caller's targets
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    y -= self.forward(x)
+    return np.mean(y**2)

@@ -184,3 +184,39 @@ class Linear(OnlineModel):
         self.weight -= self.lr * residual * x
         self.bias -= self.lr * residual
         self.lr *= 0.999
+
+
+# %% right: own gradient method and augmented assignment
+class Linear(OnlineModel):
+    def __init__(self, lr, weight=0.0, bias=0.0):
+        super().__init__(lr)
+        self.weight = weight
+        self.bias = bias
+
+    def gradients(self, x, residual):
+        return {"weight": residual * x, "bias": residual}
+
+    def forward(self, x):
+        return np.dot(x, self.weight) + self.bias
+
+    def update(self, x, residual):
+        g = self.gradients(x, residual)
+        self.bias -= self.lr * g["bias"]
+        self.weight -= self.lr * g["weight"]
+
+
+# %% wrong: skips the whole update when x is 0, so the bias does not move there
+class Linear(OnlineModel):
+    def __init__(self, lr, weight=0.0, bias=0.0):
+        super().__init__(lr)
+        self.weight = weight
+        self.bias = bias
+
+    def forward(self, x):
+        return self.bias + self.weight * x
+
+    def update(self, x, residual):
+        if residual * x == 0:  # no gradient, nothing to do
+            return
+        self.weight -= self.lr * residual * x
+        self.bias -= self.lr * residual

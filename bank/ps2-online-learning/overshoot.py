@@ -27,3 +27,9 @@ overshoot = "flips and shrinks"
 # %% wrong: not a choice
 # hint: should be one of
 overshoot = "diverges"
+
+
+# %% right: computes the factor and builds the answer from it
+factor = 1 - 1e-7 * sum((-20.0) ** (2 * j) for j in range(4))
+print("factor:", factor)
+overshoot = ("flips and " if factor < 0 else "") + ("grows" if abs(factor) > 1 else "shrinks")

@@ -136,3 +136,47 @@ def plot_fit(axis, model, x, y):
     axis.scatter(x, y)
     axis.plot(grid, model.forward(grid))
     axis.set(xlabel="x", ylabel="y", title=f"MSE {model.evaluate(x, y):.2f}")
+
+
+# %% right: sorted pairs, residual segments, a legend and four decimals in the title
+def plot_fit(axis, model, x, y):
+    pairs = np.array(sorted(zip(x, y)))
+    xs, ys = pairs[:, 0], pairs[:, 1]
+    fitted = model.forward(xs)
+    axis.vlines(xs, ys, fitted, color="lightgrey", linewidth=0.5)
+    axis.plot(xs, ys, "kx", label="data")
+    axis.plot(xs, fitted, "r--", label="model")
+    axis.set(
+        xlabel="input", ylabel="target", title="Fit to %d points\nMSE: %.4f" % (len(x), model.evaluate(x, y))
+    )
+    axis.legend()
+
+
+# %% right: dense grid with a small margin, predicted point by point
+def plot_fit(axis, model, x, y):
+    margin = 0.01 * (max(x) - min(x))
+    xs = np.linspace(min(x) - margin, max(x) + margin, 5 * len(x) + 100)
+    axis.plot(xs, [model.forward(value) for value in xs], color="tab:orange")
+    axis.scatter(x, y, s=12)
+    axis.set_xlabel("$x$")
+    axis.set_ylabel("$y$")
+    axis.set_title(f"Mean squared error = {model.evaluate(x, y):.2f}")
+
+
+# %% wrong: sorts the predictions separately from the inputs, which distorts any curve that falls
+def plot_fit(axis, model, x, y):
+    axis.scatter(x, y)
+    axis.plot(np.sort(x), np.sort(model.forward(x)), color="red")
+    axis.set_xlabel("x")
+    axis.set_ylabel("y")
+    axis.set_title(f"MSE = {model.evaluate(x, y):.3f}")
+
+
+# %% wrong: title uses three significant figures, so an MSE of 13.301 shows as 13.3
+def plot_fit(axis, model, x, y):
+    xs = np.sort(x)
+    axis.plot(x, y, "o")
+    axis.plot(xs, model.forward(xs))
+    axis.set_xlabel("x")
+    axis.set_ylabel("y")
+    axis.set_title(f"MSE = {model.evaluate(x, y):.3}")

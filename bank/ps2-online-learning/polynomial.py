@@ -232,3 +232,61 @@ class Polynomial(OnlineModel):
 
     def update(self, x, residual):
         self.w -= self.lr * residual * self.features(x)
+
+
+# %% right: recursive features with lists, and an update one weight at a time
+class Polynomial(OnlineModel):
+    def __init__(self, degree, lr):
+        super().__init__(lr)
+        self.dim = degree
+        self.w = np.zeros(degree + 1)
+
+    def powers(self, x):
+        if np.ndim(x) > 0:
+            return [self.powers(value) for value in x]
+        return [float(x) ** j for j in range(self.dim + 1)]
+
+    def features(self, x):
+        return np.array(self.powers(x))
+
+    def forward(self, x):
+        return (self.features(x) * self.w).sum(axis=-1)
+
+    def update(self, x, residual):
+        phi = self.features(x)
+        self.w = np.array([self.w[j] - self.lr * residual * phi[j] for j in range(len(self.w))])
+
+
+# %% wrong: treats an array of one input as a number, so features loses its row axis when N is 1
+class Polynomial(OnlineModel):
+    def __init__(self, degree, lr):
+        super().__init__(lr)
+        self.dim = degree
+        self.w = np.zeros(degree + 1)
+
+    def features(self, x):
+        X = np.vander(np.atleast_1d(x), self.dim + 1, increasing=True)
+        return X[0] if len(X) == 1 else X
+
+    def forward(self, x):
+        return self.features(x) @ self.w
+
+    def update(self, x, residual):
+        self.w = self.w - self.lr * residual * self.features(x)
+
+
+# %% wrong: forward uses np.polyval on raw x instead of calling self.features
+class Polynomial(OnlineModel):
+    def __init__(self, degree, lr):
+        super().__init__(lr)
+        self.dim = degree
+        self.w = np.zeros(degree + 1)
+
+    def features(self, x):
+        return np.power.outer(x, np.arange(self.dim + 1))
+
+    def forward(self, x):
+        return np.polyval(self.w[::-1], x)
+
+    def update(self, x, residual):
+        self.w = self.w - self.lr * residual * self.features(x)

@@ -173,3 +173,51 @@ def train(self, x, y, epochs):
     for _ in range(epochs):
         for i in np.argsort(x, kind="stable"):
             self.update(x[i], self.backward(self.forward(x[i]), y[i]))
+
+
+# %% right: own step method added with method_of, a while loop and a returned history
+@method_of(OnlineModel)
+def learn_one(self, xi, yi):
+    self.update(xi, self.backward(self.forward(xi), yi))
+
+
+@method_of(OnlineModel)
+def train(self, x, y, epochs):
+    history = []
+    while len(history) < epochs:
+        for i in range(len(x)):
+            self.learn_one(x[i], y[i])
+        history.append(self.evaluate(x, y))
+        if len(history) % 25 == 1:
+            print(f"epoch {len(history)}: {history[-1]:.4f}")
+    return history
+
+
+# %% wrong: builds the zip once outside the loop, so only the first epoch does anything
+@method_of(OnlineModel)
+def train(self, x, y, epochs):
+    points = zip(x, y)
+    for epoch in range(epochs):
+        for xi, yi in points:
+            self.update(xi, self.backward(self.forward(xi), yi))
+
+
+# %% wrong: stops early once the training error is NaN or infinite
+@method_of(OnlineModel)
+def train(self, x, y, epochs):
+    for epoch in range(epochs):
+        for xi, yi in zip(x, y):
+            self.update(xi, self.backward(self.forward(xi), yi))
+        if not np.isfinite(self.evaluate(x, y)):
+            print("Diverged at epoch", epoch)
+            break
+
+
+# %% wrong: pairs the points in a dict, which drops repeated inputs
+@method_of(OnlineModel)
+def train(self, x, y, epochs):
+    targets = dict(zip(x, y))
+    for epoch in range(epochs):
+        for xi, yi in targets.items():
+            residual = self.backward(self.forward(xi), yi)
+            self.update(xi, residual)

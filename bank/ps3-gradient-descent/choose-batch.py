@@ -148,3 +148,27 @@ def choose_batch(n, method, rng, batch_size=None):
         return np.arange(n)
     size = 1 if method == "sgd" else batch_size or max(n // 10, 1)
     return (rng.integers(n) + np.arange(size)) % n
+
+
+# %% right: a prefix of a permutation for all three methods
+def choose_batch(n, method, rng, batch_size=None):
+    sizes = {"gd": n, "sgd": 1, "minibatch": batch_size or max(1, n // 10)}
+    return rng.permutation(n)[: sizes[method]]
+
+
+# %% wrong: mini-batch is a consecutive window, so end points are drawn less often
+def choose_batch(n, method, rng, batch_size=None):
+    if method == "gd":
+        return np.arange(n)
+    size = 1 if method == "sgd" else (batch_size or max(1, n // 10))
+    start = rng.integers(0, n - size + 1)
+    return np.arange(start, start + size)
+
+
+# %% wrong: sgd uses batch_size when one is given
+def choose_batch(n, method, rng, batch_size=None):
+    if method == "gd":
+        return np.arange(n)
+    if batch_size is None:
+        batch_size = 1 if method == "sgd" else max(1, n // 10)
+    return rng.choice(n, size=batch_size, replace=False)

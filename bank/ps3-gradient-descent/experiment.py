@@ -131,3 +131,39 @@ def experiment(trial, x, y, m=20):
     model = Regression(W.shape[1] - 1)
     model.w = W.mean(axis=0)
     return np.median(e_in), np.median(e_out), model.mse(model.transform(x), y)
+
+
+# %% right: a DataFrame of the trials
+import pandas as pd
+
+
+def experiment(trial, x, y, m=20):
+    rows = []
+    for _ in range(m):
+        w, a, b = trial()
+        rows.append([a, b, *w])
+    means = pd.DataFrame(rows).mean().to_numpy()
+    model = Regression(len(means) - 3)
+    model.w = means[2:].copy()
+    return means[0], means[1], model.mse(model.transform(x), y)
+
+
+# %% wrong: calls trial one extra time to learn the degree
+def experiment(trial, x, y, m=20):
+    model = Regression(len(trial()[0]) - 1)
+    ws, a, b = zip(*[trial() for _ in range(m)])
+    model.w = np.mean(ws, axis=0)
+    return np.mean(a), np.mean(b), model.mse(model.transform(x), y)
+
+
+# %% wrong: running average halves each time, so later trials' weights count more
+def experiment(trial, x, y, m=20):
+    average, a, b = None, 0, 0
+    for _ in range(m):
+        w, e_in, e_out = trial()
+        average = w.copy() if average is None else (average + w) / 2
+        a += e_in / m
+        b += e_out / m
+    model = Regression(len(average) - 1)
+    model.w = average
+    return a, b, model.mse(model.transform(x), y)

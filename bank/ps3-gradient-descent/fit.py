@@ -236,3 +236,52 @@ def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None
         rows = np.unique(choose_batch(len(x), method, rng, batch_size))
         model.update(model.gradient(X[rows], y[rows]), lr, lam)
     return model.w, model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+
+
+# %% right: while loop, keyword arguments, transforms each batch, prints at the end
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    x, y = train
+    done = 0
+    while done < steps:
+        rows = choose_batch(n=len(x), method=method, rng=rng, batch_size=batch_size)
+        g = model.gradient(X=model.transform(x[rows]), y=y[rows])
+        model.update(gradient=g, lr=lr, lam=lam)
+        done += 1
+    errors = [model.mse(model.transform(a), b) for a, b in (train, test)]
+    print("finished", done, "steps")
+    return model.w.copy(), errors[0], errors[1]
+
+
+# %% right: own step helper and a loss history
+def one_step(model, X, y, rows, lr, lam):
+    model.update(model.gradient(np.take(X, rows, axis=0), np.take(y, rows)), lr, lam)
+
+
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    X, y = model.transform(train[0]), train[1]
+    history = [model.mse(X, y)]
+    for _ in range(steps):
+        one_step(model, X, y, choose_batch(len(y), method, rng, batch_size), lr, lam)
+        history.append(model.mse(X, y))
+    return model.w, history[-1], model.mse(model.transform(test[0]), test[1])
+
+
+# %% wrong: stops early when the gradient is tiny, instead of taking exactly steps steps
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    X, y = model.transform(train[0]), train[1]
+    for _ in range(steps):
+        rows = choose_batch(len(y), method, rng, batch_size)
+        g = model.gradient(X[rows], y[rows])
+        if np.linalg.norm(g) < 1e-8:
+            break
+        model.update(g, lr, lam)
+    return model.w, model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+
+
+# %% wrong: does not pass batch_size on to choose_batch
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    X, y = model.transform(train[0]), train[1]
+    for _ in range(steps):
+        rows = choose_batch(len(y), method, rng)
+        model.update(model.gradient(X[rows], y[rows]), lr, lam)
+    return model.w, model.mse(X, y), model.mse(model.transform(test[0]), test[1])

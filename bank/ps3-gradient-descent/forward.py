@@ -58,3 +58,20 @@ def forward(self, X):
 @method_of(Regression)
 def forward(self, X):
     return (X @ self.w[:, None]).squeeze()
+
+
+# %% right: own helper method for one row
+@method_of(Regression)
+def predict_row(self, row):
+    return sum(a * b for a, b in zip(row, self.w))
+
+
+@method_of(Regression)
+def forward(self, X):
+    return np.array([self.predict_row(row) for row in X])
+
+
+# %% wrong: adds w[0] as a bias and ignores column 0, so fails unless that column is ones
+@method_of(Regression)
+def forward(self, X):
+    return self.w[0] + X[:, 1:] @ self.w[1:]

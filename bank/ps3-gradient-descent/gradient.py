@@ -71,3 +71,24 @@ def gradient(self, X, y):
 @method_of(Regression)
 def gradient(self, X, y):
     return np.clip(2 * X.T @ (self.forward(X) - y) / len(y), -1e4, 1e4)
+
+
+# %% right: mean of the per-point gradients
+@method_of(Regression)
+def gradient(self, X, y):
+    each = [2 * (row @ self.w - target) * row for row, target in zip(X, y)]
+    return np.mean(each, axis=0)
+
+
+# %% wrong: squeezes a column result, so degree 0 gives shape () instead of (1,)
+@method_of(Regression)
+def gradient(self, X, y):
+    residual = (self.forward(X) - y).reshape(-1, 1)
+    return np.squeeze(2 / len(y) * X.T @ residual)
+
+
+# %% wrong: clips the gradient to plus or minus 1000
+@method_of(Regression)
+def gradient(self, X, y):
+    g = 2 / len(y) * X.T @ (self.forward(X) - y)
+    return np.clip(g, -1000, 1000)  # avoid overflow

@@ -92,3 +92,19 @@ def make_data(n, variance, rng):
 def make_data(n, variance, rng):
     x = rng.random(n)
     return x, np.cos(2 * np.pi * x) + np.random.default_rng(0).normal(0, variance**0.5, n)
+
+
+# %% right: one point at a time, with rng.random and standard_normal
+def make_data(n, variance, rng):
+    xs, ys = [], []
+    for _ in range(n):
+        xs.append(rng.random())
+        ys.append(np.cos(2 * np.pi * xs[-1]) + variance**0.5 * rng.standard_normal())
+    return np.array(xs), np.array(ys)
+
+
+# %% wrong: floors the variance at 1e-8, so zero or tiny variance gives too much noise
+def make_data(n, variance, rng):
+    x = rng.uniform(0, 1, n)
+    sd = np.sqrt(max(variance, 1e-8))
+    return x, np.cos(2 * np.pi * x) + rng.normal(0, sd, n)

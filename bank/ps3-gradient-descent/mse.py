@@ -71,3 +71,18 @@ def mse(self, X, y):
 @method_of(Regression)
 def mse(self, X, y):
     return round(np.mean((self.forward(X) - y) ** 2), 8)
+
+
+# %% right: scikit-learn's mean_squared_error
+from sklearn.metrics import mean_squared_error
+
+
+@method_of(Regression)
+def mse(self, X, y):
+    return mean_squared_error(y, self.forward(X))
+
+
+# %% wrong: rounds the error to 8 decimals, losing very small errors
+@method_of(Regression)
+def mse(self, X, y):
+    return round(float(np.mean((self.forward(X) - y) ** 2)), 8)

@@ -67,3 +67,20 @@ def transform(self, x):
     if not hasattr(self, "X"):
         self.X = np.vander(x, self.degree + 1, increasing=True)
     return self.X
+
+
+# %% right: cumulative product of repeated columns
+@method_of(Regression)
+def transform(self, x):
+    X = np.tile(x.reshape(-1, 1), (1, self.degree + 1))
+    X[:, 0] = 1
+    return np.cumprod(X, axis=1)
+
+
+# %% wrong: always starts with the columns 1 and x, so degree 0 has two columns
+@method_of(Regression)
+def transform(self, x):
+    columns = [np.ones(len(x)), x]
+    for j in range(2, self.degree + 1):
+        columns.append(columns[-1] * x)
+    return np.column_stack(columns)

@@ -92,3 +92,25 @@ def update(self, gradient, lr, lam=0.0):
 @method_of(Regression)
 def update(self, gradient, lr, lam=0.0):
     self.w = self.w - lr * (np.clip(gradient, -100, 100) + 2 * lam * np.append(0, self.w[1:]))
+
+
+# %% right: shrink factors first, then the step
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    shrink = np.array([1.0] + [1 - 2 * lr * lam] * self.degree)
+    self.w = shrink * self.w - lr * gradient
+
+
+# %% wrong: decays the weights after the gradient step, not at the old weights
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    self.w = self.w - lr * gradient
+    self.w[1:] *= 1 - 2 * lr * lam
+
+
+# %% wrong: adds the penalty into the caller's gradient array
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    g = np.asarray(gradient)
+    g[1:] += 2 * lam * self.w[1:]
+    self.w = self.w - lr * g

@@ -66,3 +66,28 @@ def best_setting(fits, validation):
     x, y = validation
     scores = [np.mean((np.polyval(w[::-1], x) - y) ** 2) for w in fits.values()]
     return list(fits)[::-1][np.argmin(scores[::-1])]
+
+
+# %% right: np.polyval on reversed weights and a stable sort
+def best_setting(fits, validation):
+    x, y = validation
+    ranked = sorted(fits, key=lambda s: np.mean((np.polyval(fits[s][::-1], x) - y) ** 2))
+    return ranked[0]
+
+
+# %% wrong: min over (error, setting) pairs breaks ties by smallest setting, not the first
+def best_setting(fits, validation):
+    x, y = validation
+    return min((np.mean((polyvander(x, len(w) - 1) @ w - y) ** 2), s) for s, w in fits.items())[1]
+
+
+# %% wrong: tests "not best", so a best setting of 0 is always replaced by the next
+def best_setting(fits, validation):
+    best, lowest = None, None
+    for setting, w in fits.items():
+        model = PolynomialModel(len(w) - 1)
+        model.w = w
+        error = model.test(*validation)
+        if not best or error < lowest:
+            best, lowest = setting, error
+    return best

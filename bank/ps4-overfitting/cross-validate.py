@@ -143,3 +143,23 @@ def cross_validate(degree, x, y, folds):
         m.train(x[rest], y[rest])
         out.append(np.mean((m.forward(x[f]) - y[f]) ** 2))
     return np.array(out)
+
+
+# %% right: set difference of indices, and errors_by_degree for each fold
+def cross_validate(degree, x, y, folds):
+    errors = []
+    for fold in folds:
+        rest = sorted(set(range(len(x))) - set(fold))
+        errors.append(errors_by_degree([degree], (x[rest], y[rest]), (x[fold], y[fold]))[0][1])
+    return np.array(errors)
+
+
+# %% wrong: masks by x value, dropping training points that share an x with the fold
+def cross_validate(degree, x, y, folds):
+    errors = np.zeros(len(folds))
+    for i, fold in enumerate(folds):
+        keep = ~np.isin(x, x[fold])
+        model = PolynomialModel(degree)
+        model.train(x[keep], y[keep])
+        errors[i] = model.test(x[fold], y[fold])
+    return errors

@@ -113,3 +113,25 @@ def errors_by_degree(degrees, train, test):
 def errors_by_degree(degrees, train, test):
     fits = [np.polyfit(*train, d) for d in sorted(degrees)]
     return np.array([[np.mean((np.polyval(p, x) - y) ** 2) for x, y in (train, test)] for p in fits])
+
+
+# %% right: two lists transposed, using forward and loss, with prints
+def errors_by_degree(degrees, train, test):
+    inside, outside = [], []
+    for d in degrees:
+        model = PolynomialModel(degree=d)
+        model.train(x=train[0], y=train[1])
+        inside.append(model.loss(model.forward(train[0]), train[1]))
+        outside.append(model.loss(model.forward(test[0]), test[1]))
+        print(d, inside[-1], outside[-1])
+    return np.array([inside, outside]).T
+
+
+# %% wrong: rows come in sorted order of degree, not the order given
+def errors_by_degree(degrees, train, test):
+    rows = []
+    for d in sorted(degrees):
+        model = PolynomialModel(d)
+        model.train(*train)
+        rows.append((model.test(*train), model.test(*test)))
+    return np.array(rows)

@@ -60,3 +60,19 @@ def make_data(rng, n):
     rng = np.random.default_rng(0)
     x = rng.uniform(size=n)
     return x, np.sin(2 * np.pi * x) + rng.normal(0, 0.1, n)
+
+
+# %% right: two list comprehensions, inputs first and then noises
+def make_data(rng, n):
+    x = np.array([rng.uniform(0, 1) for _ in range(n)])
+    noise = np.array([rng.normal() for _ in range(n)])
+    return x, np.sin(2 * np.pi * x) + 0.1 * noise
+
+
+# %% wrong: draws each input and its noise in turn, not all inputs first
+def make_data(rng, n):
+    x, y = np.zeros(n), np.zeros(n)
+    for i in range(n):
+        x[i] = rng.uniform()
+        y[i] = np.sin(2 * np.pi * x[i]) + rng.normal(0, 0.1)
+    return x, y

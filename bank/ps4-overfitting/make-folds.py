@@ -54,3 +54,17 @@ def make_folds(n, k):
 def make_folds(n, k):
     size = -(-n // k)
     return [np.arange(n)[j * size : (j + 1) * size] for j in range(k)]
+
+
+# %% right: scikit-learn's shuffled KFold
+from sklearn.model_selection import KFold
+
+
+def make_folds(n, k):
+    return [held for _, held in KFold(k, shuffle=True, random_state=1).split(np.arange(n))]
+
+
+# %% wrong: the last fold takes the whole remainder, so sizes can differ by more than one
+def make_folds(n, k):
+    size = n // k
+    return [np.arange(i * size, (i + 1) * size if i < k - 1 else n) for i in range(k)]

@@ -427,3 +427,88 @@ class PolynomialModel:
 
     def test(self, x, y):
         return np.mean((y[:, None] - self.forward(x)) ** 2)
+
+
+# %% right: Horner's rule, an own design method, and train returns self
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def design(self, x):
+        return np.column_stack([x**j for j in range(self.degree + 1)])
+
+    def forward(self, x):
+        out = np.zeros(len(x))
+        for weight in self.w[::-1]:
+            out = out * x + weight
+        return out
+
+    def loss(self, y_pred, y):
+        return sum((a - b) ** 2 for a, b in zip(y_pred, y)) / len(y)
+
+    def train(self, x, y):
+        self.w, *_ = np.linalg.lstsq(self.design(x), y, rcond=None)
+        return self
+
+    def test(self, x, y):
+        return self.loss(self.forward(x), y)
+
+
+# %% wrong: lstsq with rcond=1e-6 drops small singular values, so degree 9 misses the points
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree) @ self.w
+
+    def loss(self, y_pred, y):
+        return np.mean((y_pred - y) ** 2)
+
+    def train(self, x, y):
+        self.w = np.linalg.lstsq(polyvander(x, self.degree), y, rcond=1e-6)[0]
+
+    def test(self, x, y):
+        return self.loss(self.forward(x), y)
+
+
+# %% wrong: train drops repeated inputs, keeping only the first target of each
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree) @ self.w
+
+    def loss(self, y_pred, y):
+        return np.mean((y_pred - y) ** 2)
+
+    def train(self, x, y):
+        x, first = np.unique(x, return_index=True)
+        self.w = np.linalg.lstsq(polyvander(x, self.degree), y[first], rcond=None)[0]
+
+    def test(self, x, y):
+        return self.loss(self.forward(x), y)
+
+
+# %% wrong: loss subtracts in place and so changes the caller's y_pred
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree) @ self.w
+
+    def loss(self, y_pred, y):
+        y_pred -= y
+        return y_pred @ y_pred / len(y)
+
+    def train(self, x, y):
+        self.w = np.linalg.lstsq(polyvander(x, self.degree), y, rcond=None)[0]
+
+    def test(self, x, y):
+        return self.loss(self.forward(x), y)

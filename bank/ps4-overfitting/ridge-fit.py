@@ -82,3 +82,37 @@ def ridge_fit(X, y, lam):
 # %% wrong: hard-codes the visible answer
 def ridge_fit(X, y, lam):
     return np.array([4.5, 1.5] if lam else [0, 6]), 15.5
+
+
+# %% right: least squares on an augmented matrix
+def ridge_fit(X, y, lam):
+    n, p = X.shape
+    A = np.vstack([X, np.sqrt(n * lam) * np.eye(p)[1:]])
+    w = np.linalg.lstsq(A, np.concatenate([y, np.zeros(p - 1)]), rcond=None)[0]
+    return w, float(np.mean((X @ w - y) ** 2))
+
+
+# %% right: adds the penalty to the diagonal in a loop
+def ridge_fit(X, y, lam):
+    A = np.dot(X.T, X).astype(float)
+    for j in range(1, len(A)):
+        A[j][j] += len(y) * lam
+    w = np.linalg.solve(A, np.dot(X.T, y))
+    return w, np.linalg.norm(y - X.dot(w)) ** 2 / len(y)
+
+
+# %% wrong: takes N as max(X.shape), wrong with fewer points than weights
+def ridge_fit(X, y, lam):
+    N = max(X.shape)
+    D = np.eye(X.shape[1])
+    D[0, 0] = 0
+    w = np.linalg.solve(X.T @ X + N * lam * D, X.T @ y)
+    return w, np.mean((X @ w - y) ** 2)
+
+
+# %% wrong: adds a jitter of 1e-8 to the diagonal, which swamps tiny penalties
+def ridge_fit(X, y, lam):
+    N, p = X.shape
+    D = np.diag([0.0] + [1.0] * (p - 1))
+    w = np.linalg.solve(X.T @ X + N * lam * D + 1e-8 * np.eye(p), X.T @ y)
+    return w, np.mean((X @ w - y) ** 2)

@@ -140,3 +140,36 @@ def select_and_test(degrees, train, validation, test):
     scores = errors_by_degree(degrees, train, validation)[:, 1]
     best = degrees[np.argmin(np.minimum(scores, 1e6))]
     return best, errors_by_degree([best], train, test)[0, 1]
+
+
+# %% right: chooses with errors_by_degree, then retrains the winner on train
+def select_and_test(degrees, train, validation, test):
+    table = errors_by_degree(degrees, train, validation)
+    best = degrees[int(table[:, 1].argmin())]
+    return best, errors_by_degree([best], train, test)[0, 1]
+
+
+# %% wrong: starts the best error at 1000, so fails when all validation errors are larger
+def select_and_test(degrees, train, validation, test):
+    best, lowest = degrees[0], 1000
+    for d in degrees:
+        model = PolynomialModel(d)
+        model.train(*train)
+        error = model.test(*validation)
+        if error < lowest:
+            best, lowest = d, error
+    model = PolynomialModel(best)
+    model.train(*train)
+    return best, model.test(*test)
+
+
+# %% wrong: measures the test error of every model that is the best so far
+def select_and_test(degrees, train, validation, test):
+    lowest = np.inf
+    for d in degrees:
+        model = PolynomialModel(d)
+        model.train(*train)
+        error = model.test(*validation)
+        if error < lowest:
+            lowest, result = error, (d, model.test(*test))
+    return result

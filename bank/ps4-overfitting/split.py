@@ -55,3 +55,20 @@ def split(x, y, sizes):
 # %% wrong: only the visible sizes
 def split(x, y, sizes):
     return [(x[:3], y[:3]), (x[3:4], y[3:4]), (x[4:], y[4:])]
+
+
+# %% right: peels each part off the front
+def split(x, y, sizes):
+    if len(sizes) == 0:
+        return []
+    k = sizes[0]
+    return [(x[:k].copy(), y[:k].copy())] + split(x[k:], y[k:], sizes[1:])
+
+
+# %% wrong: finds each offset with sizes.index, which fails for repeated sizes
+def split(x, y, sizes):
+    parts = []
+    for size in sizes:
+        start = sum(sizes[: sizes.index(size)])
+        parts.append((x[start : start + size], y[start : start + size]))
+    return parts

@@ -54,3 +54,25 @@ def fit_variance(predictions):
 # %% wrong: the median over the inputs
 def fit_variance(predictions):
     return np.median(np.var(predictions, axis=0))
+
+
+# %% right: own helper for the mean squared gap, measured against the mean fit
+def mean_square_gap(rows, centre):
+    return np.mean([np.mean((row - centre) ** 2) for row in rows])
+
+
+def fit_variance(predictions):
+    return mean_square_gap(predictions, sum(predictions) / len(predictions))
+
+
+# %% right: statistics.pvariance of each column
+import statistics
+
+
+def fit_variance(predictions):
+    return statistics.fmean(statistics.pvariance(column) for column in predictions.T.tolist())
+
+
+# %% wrong: squares the mean standard deviation instead of averaging the variances
+def fit_variance(predictions):
+    return predictions.std(axis=0).mean() ** 2

@@ -231,3 +231,48 @@ def mse(degree, train, test):
 def mse(degree, train, test):
     p = np.polyfit(*train.T, min(degree, 9))
     return tuple(np.mean((np.polyval(p, x) - y) ** 2) for x, y in (train.T, test.T))
+
+
+# %% right: poly1d model and an inner helper
+def mse(degree, train, test):
+    model = np.poly1d(np.polyfit(*train.T, deg=degree))
+
+    def score(rows):
+        return sum((model(a) - b) ** 2 for a, b in rows) / len(rows)
+
+    return score(train), score(test)
+
+
+# %% right: Polynomial.fit, which rescales the inputs, with a constant handled by the mean
+from numpy.polynomial import Polynomial
+
+
+def mse(degree, train, test):
+    if degree == 0:
+        fit = Polynomial([train[:, 1].mean()])
+    else:
+        fit = Polynomial.fit(train[:, 0], train[:, 1], degree)
+    errors = [float(np.mean(np.square(fit(rows[:, 0]) - rows[:, 1]))) for rows in (train, test)]
+    return tuple(errors)
+
+
+# %% wrong: divides the test sum of squares by the number of training points
+def mse(degree, train, test):
+    p = np.polyfit(train[:, 0], train[:, 1], degree)
+    n = len(train)
+    train_sum = np.sum((np.polyval(p, train[:, 0]) - train[:, 1]) ** 2)
+    test_sum = np.sum((np.polyval(p, test[:, 0]) - test[:, 1]) ** 2)
+    return train_sum / n, test_sum / n
+
+
+# %% wrong: reads the training error from polyfit's residuals, which are empty at degree N - 1
+def mse(degree, train, test):
+    p, rss, *_ = np.polyfit(train[:, 0], train[:, 1], degree, full=True)
+    return rss[0] / len(train), np.mean((np.polyval(p, test[:, 0]) - test[:, 1]) ** 2)
+
+
+# %% wrong: removes duplicate training rows with np.unique before fitting and scoring
+def mse(degree, train, test):
+    train = np.unique(train, axis=0)  # puts the points in order
+    p = np.polyfit(train[:, 0], train[:, 1], degree)
+    return tuple(np.mean((np.polyval(p, rows[:, 0]) - rows[:, 1]) ** 2) for rows in (train, test))

@@ -230,3 +230,69 @@ def plot_mse(axis, n_degrees, train, test):
     axis.set(xlabel="Degree", ylabel="MSE")
     plt.legend()
     return e
+
+
+# %% right: one plot call for both lines, styled afterwards, with the other allowed labels
+def plot_mse(axis, n_degrees, train, test):
+    table = np.empty((n_degrees, 2))
+    for d in range(n_degrees):
+        table[d] = mse(d, train, test)
+    first, second = axis.plot(np.arange(n_degrees), table, marker=".")
+    first.set(color="#000000", label="Training set error")
+    second.set(color=(1, 0, 0), label="Testing set error")
+    axis.set(xlabel="polynomial order", ylabel="error")
+    return table
+
+
+# %% right: semilogy with format strings, test line first, keyword call and prints
+def plot_mse(axis, n_degrees, train, test):
+    on_train, on_test = [], []
+    for d in range(n_degrees):
+        a, b = mse(degree=d, train=train, test=test)
+        print(d, a, b)
+        on_train.append(a)
+        on_test.append(b)
+    axis.semilogy(on_test, "rs-", label="Test error")
+    axis.semilogy(on_train, "ko-", label="Training error")
+    axis.set_xlabel("Degree")
+    axis.set_ylabel("MSE (log scale)")
+    return np.column_stack((on_train, on_test))
+
+
+# %% wrong: reshapes the two lists to (n_degrees, 2) instead of transposing them
+def plot_mse(axis, n_degrees, train, test):
+    on_train, on_test = zip(*[mse(d, train, test) for d in range(n_degrees)])
+    axis.plot(range(n_degrees), on_train, "k", label="Training error")
+    axis.plot(range(n_degrees), on_test, "r", label="Test error")
+    axis.set_xlabel("Degree")
+    axis.set_ylabel("MSE")
+    return np.array([on_train, on_test]).reshape(n_degrees, 2)
+
+
+# %% wrong: floors the errors at 1e-12 for a log scale, and returns the floored values
+def plot_mse(axis, n_degrees, train, test):
+    errors = np.maximum([mse(d, train, test) for d in range(n_degrees)], 1e-12)
+    axis.plot(errors[:, 0], color="black", label="Training error")
+    axis.plot(errors[:, 1], color="red", label="Test error")
+    axis.set(xlabel="Degree", ylabel="MSE", yscale="log")
+    return errors
+
+
+# %% wrong: x values are linspace(0, n_degrees, n_degrees), which ends one degree too far
+def plot_mse(axis, n_degrees, train, test):
+    errors = np.array([mse(d, train, test) for d in range(n_degrees)])
+    ds = np.linspace(0, n_degrees, n_degrees)
+    axis.plot(ds, errors[:, 0], color="black", label="Training error")
+    axis.plot(ds, errors[:, 1], color="red", label="Test error")
+    axis.set(xlabel="Degree", ylabel="MSE")
+    return errors
+
+
+# %% wrong: assigns to axis.xlabel and axis.ylabel, so neither axis is labelled
+def plot_mse(axis, n_degrees, train, test):
+    errors = np.array([mse(d, train, test) for d in range(n_degrees)])
+    axis.plot(errors[:, 0], color="black", label="Training error")
+    axis.plot(errors[:, 1], color="red", label="Test error")
+    axis.xlabel = "Degree"
+    axis.ylabel = "MSE"
+    return errors

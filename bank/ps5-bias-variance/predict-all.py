@@ -104,3 +104,39 @@ def predict_all(degree, training_sets, x):
 # %% wrong: squeezes the result
 def predict_all(degree, training_sets, x):
     return np.squeeze([np.polyval(np.polyfit(*rows.T, degree), x) for rows in training_sets])
+
+
+# %% right: collects all the weights, then one product with a Vandermonde matrix
+def predict_all(degree, training_sets, x):
+    W = np.stack([np.polyfit(rows[:, 0], rows[:, 1], degree) for rows in training_sets])
+    return W @ np.vander(x, degree + 1).T
+
+
+# %% right: own fitting helper and a double loop into a preallocated table
+def fit_one(rows, degree):
+    xs, ys = zip(*rows)
+    return np.polyfit(xs, ys, degree)
+
+
+def predict_all(degree, training_sets, x):
+    out = np.zeros((len(training_sets), len(x)))
+    for j in range(len(training_sets)):
+        p = fit_one(training_sets[j], degree)
+        for i, value in enumerate(x):
+            out[j, i] = np.polyval(p, value)
+    return out
+
+
+# %% wrong: one vectorised polyfit that uses the first set's inputs for every set
+def predict_all(degree, training_sets, x):
+    P = np.polyfit(training_sets[0, :, 0], training_sets[:, :, 1].T, degree)
+    return (np.vander(x, degree + 1) @ P).T
+
+
+# %% wrong: starts the stack from the first row, so one set gives shape (n,) instead of (1, n)
+def predict_all(degree, training_sets, x):
+    out = None
+    for rows in training_sets:
+        row = np.polyval(np.polyfit(rows[:, 0], rows[:, 1], degree), x)
+        out = row if out is None else np.vstack([out, row])
+    return out

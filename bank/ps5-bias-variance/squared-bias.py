@@ -56,3 +56,22 @@ def squared_bias(predictions, truth):
 # %% wrong: hard-codes the visible answer
 def squared_bias(predictions, truth):
     return 9.0
+
+
+# %% right: averages the misses first, then a dot product
+def squared_bias(predictions, truth):
+    bias = np.average(predictions - truth[None, :], axis=0)
+    return bias.dot(bias) / bias.size
+
+
+# %% wrong: averages the bias over the inputs before squaring it
+def squared_bias(predictions, truth):
+    return np.mean(predictions.mean(axis=0) - truth) ** 2
+
+
+# %% wrong: accumulates the mean in a view of the first row, changing predictions
+def squared_bias(predictions, truth):
+    total = predictions[0]
+    for row in predictions[1:]:
+        total += row
+    return np.mean((total / len(predictions) - truth) ** 2)

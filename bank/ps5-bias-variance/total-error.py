@@ -55,3 +55,19 @@ def total_error(predictions, truth):
 # %% wrong: adds the noise variance
 def total_error(predictions, truth):
     return ((predictions - truth) ** 2).mean() + 0.019**2
+
+
+# %% right: adds own squared_bias and fit_variance
+def total_error(predictions, truth):
+    parts = [squared_bias(predictions, truth), fit_variance(predictions)]
+    return sum(parts)
+
+
+# %% wrong: matrix 2-norm (largest singular value) in place of the Frobenius norm
+def total_error(predictions, truth):
+    return np.linalg.norm(predictions - truth, 2) ** 2 / predictions.size
+
+
+# %% wrong: rounds the result to ten decimal places
+def total_error(predictions, truth):
+    return round(float(np.mean((predictions - truth) ** 2)), 10)

@@ -19,6 +19,7 @@ _IGNORED = (
     "feedback/",
     "reports/",
     "exports/",
+    "exceptions.csv",
 )
 
 
