@@ -22,7 +22,7 @@ def stub(x):
         ("no_such_name", "(?s)`no_such_name` has no value yet.*not answered yet"),
         (stub, "not answered yet"),
         (lambda x: None, "is a `return` or an assignment missing"),
-        (lambda x: "246", "should be an array of numbers"),
+        (lambda x: "246", "should be a list or an array of numbers"),
         (lambda x: object(), "should consist of numbers"),
         (lambda x: 2 * x[:, None], r"too many axes: mixing shapes \(n,\) and \(n, 1\)"),
         (lambda x: 2 * x[1:], "off-by-one"),

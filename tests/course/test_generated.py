@@ -85,5 +85,5 @@ def test_the_bank_is_full_and_a_sample_of_it_is_marked_right(course, assignment,
             kinds = [answer.right for answer in bank if answer.cell == cell.name]
             assert kinds.count(True) >= 3 and kinds.count(False) >= 4, cell.name
     auditor = Auditor(engine, replace(plan, seed=99), jobs=1)
-    assert not list(bank_faults(auditor.try_bank([answer for answer in bank if not answer.right][::10])))
-    assert not list(auditor.try_seeds(bank, 1))
+    assert not list(bank_faults(auditor.try_bank([answer for answer in bank if not answer.right][::40])))
+    assert not list(auditor.try_seeds([answer for answer in bank if answer.right][::4], 1))

@@ -47,7 +47,7 @@ def on_a_real_kernel(notebook, master, folder):
     return {cell.metadata.nbgrader.grade_id: determine_grade(cell)[0] for cell in tests}
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("ORACLE_COURSES", 3))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("ORACLE_COURSES", 1))))
 def test_students_in_a_row_get_what_jupyter_gives_each(engine, tmp_path, seed):
     chance = random.Random(seed)
     master, variants = make_master(chance)

@@ -7,7 +7,8 @@ PS5 = "ps5-bias-variance"
 
 
 def right_answers(course):
-    return {answer.cell: answer.source for answer in read_bank(course, PS5) if answer.right}
+    """The first for each cell. Later ones may pass arguments by names that another cell's answer lacks."""
+    return {answer.cell: answer.source for answer in reversed(read_bank(course, PS5)) if answer.right}
 
 
 def known_mistake(course, cell):

@@ -47,7 +47,7 @@ def test_autograde_and_mark_in_formgrader(tab, jupyter, ps5_course):
 
     tab.goto(address(f"formgrader/manage_students/ada/{PS5}"))
     tab.locator("td.name a").click()
-    expect(tab.get_by_text("0.5: high orders chase the noise")).to_be_visible(**PATIENT)
+    expect(tab.get_by_text("0.5: high degrees chase the noise")).to_be_visible(**PATIENT)
     tab.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments?.loaded")
     assert tab.evaluate("window.ran") is None and script in tab.inner_text("body")
     comment = "Say why order 1 fails."
@@ -62,7 +62,7 @@ def test_autograde_and_mark_in_formgrader(tab, jupyter, ps5_course):
         page = BeautifulSoup(archive.read(f"ada/feedback-{PS5}.html").decode(), "html.parser")
     assert page.select_one(".total").get_text().strip() == "17.5 / 20"
     assert comment in page.select_one(".summary").get_text()
-    assert "0.5: high orders" not in page.get_text()
+    assert "0.5: high degrees chase the noise" not in page.get_text()
 
     polygrade(ps5_course, "export", PS5)
     with (ps5_course / "exports" / f"{PS5}.csv").open(encoding="utf-8-sig") as file:
