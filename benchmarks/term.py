@@ -9,7 +9,7 @@ from pathlib import Path
 
 from classes import HERE, compile_bytecode, timed
 
-from polygrade.engine.local import start_engine
+from polygrade.grading.engine import start_engine
 
 COMMANDS = [("export",), ("export", "ps1"), ("export", "ps5"), ("feedback", "ps5")]
 

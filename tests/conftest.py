@@ -16,7 +16,7 @@ os.environ.setdefault("MPLBACKEND", "agg")
 
 @pytest.fixture(scope="session")
 def engine():
-    from polygrade.engine.local import start_engine
+    from polygrade.grading.engine import start_engine
 
     with start_engine() as engine:
         yield engine
@@ -54,7 +54,7 @@ def ps5(open_lab):
 def old_kernel(tmp_path_factory):
     """The plain course, on a Landlock that says it is of ABI 4 and so lets signals out."""
     from kit import Lab, make_course
-    from polygrade.engine.local import start_engine
+    from polygrade.grading.engine import start_engine
 
     patches = tmp_path_factory.mktemp("abi")
     (patches / "sitecustomize.py").write_text(

@@ -24,8 +24,8 @@ from polygrade import cli
 from polygrade.course.folder import Course
 from polygrade.course.materials import read_materials
 from polygrade.course.starter import copy_course
-from polygrade.engine.grader import Grader
-from polygrade.grading import prepare
+from polygrade.grading.assignment import prepare
+from polygrade.grading.grader import Grader
 from polygrade.publish.student_view import student_view
 from polygrade.repair.rebuild import model_answers as model_answers
 from polygrade.repair.submission import Submission

@@ -11,6 +11,7 @@ from kit import REPOSITORY
 PACKAGE = REPOSITORY / "autograder" / "polygrade"
 # Each may import only those before it.
 LAYERS = [
+    "kernel",
     "__init__",
     "errors",
     "records",
@@ -24,7 +25,6 @@ LAYERS = [
     "repair",
     "run",
     "score",
-    "engine",
     "store",
     "lms",
     "totals",
@@ -57,6 +57,12 @@ def test_imports_run_one_way():
         allowed = LAYERS[: LAYERS.index(path.relative_to(PACKAGE).parts[0].removesuffix(".py")) + 1]
         used = {name.split(".")[1] for name in imported(path) if name.startswith("polygrade.")}
         assert used - {"__version__"} <= set(allowed), path
+
+
+def test_the_code_in_a_students_process_imports_nothing_else_of_polygrade():
+    names = {name for path in (PACKAGE / "kernel").rglob("*.py") for name in imported(path)}
+    ours = {name for name in names if name.startswith(("polygrade", "polylab"))}
+    assert ours and all(name.startswith("polygrade.kernel.") for name in ours)
 
 
 def test_the_helper_needs_only_what_students_install():

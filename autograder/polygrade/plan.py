@@ -1,19 +1,11 @@
 """Everything that grading one assignment needs, as plain data that can travel to another machine."""
 
 from dataclasses import dataclass
-from enum import StrEnum
 from typing import Any
 
+from polygrade.kernel.terms import Role
+
 MB = 1 << 20
-
-
-class Role(StrEnum):
-    """Whose text a cell holds when a submission is rebuilt."""
-
-    LOCKED = "locked"  # the instructor's
-    TEST = "test"  # the instructor's, and worth points
-    OPEN = "open"  # the instructor's, unless the student edited it
-    ANSWER = "answer"  # the student's
 
 
 @dataclass(frozen=True)

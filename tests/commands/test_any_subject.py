@@ -165,7 +165,7 @@ def test_a_mistake_is_named_only_if_it_explains_every_case(lab, body, mistake):
 
 
 def test_student_code_cannot_read_the_judges_data(lab):
-    from polygrade.engine.references import reference_folder
+    from polygrade.grading.references import reference_folder
 
     labels = reference_folder(lab.grader.plan) / "labels.csv"
     assert labels.exists() and lab.try_code(f"open({str(labels)!r})") == "PermissionError"

@@ -100,7 +100,7 @@ def test_an_unfit_worker_is_named(course, cluster, tmp_path):
 
 
 def test_an_unreachable_scheduler(course, monkeypatch):
-    monkeypatch.setattr("polygrade.engine.cluster.CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr("polygrade.grading.cluster.CONNECT_SECONDS", 0.5)
     with socket.socket() as unlistening:
         unlistening.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{unlistening.getsockname()[1]}"

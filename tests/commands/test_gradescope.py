@@ -16,7 +16,7 @@ import pytest
 import kit
 from polygrade.authoring.bank import read_bank
 from polygrade.demo.students import simulate_class
-from polygrade.run.isolation import users
+from polygrade.kernel.isolation import users
 
 PS5 = "ps5-bias-variance"
 AS_ROOT = os.geteuid() == 0

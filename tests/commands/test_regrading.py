@@ -156,7 +156,7 @@ def test_links_and_oversized_work_are_refused(course, capsys):
 
 def test_a_grader_fault_is_no_zero_and_is_tried_again(course, capsys, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr("polygrade.engine.grader.run_notes", lambda *_, **__: 1 / 0)
+        patch.setattr("polygrade.grading.grader.run_notes", lambda *_, **__: 1 / 0)
         assert "2 grader fault" in regrade(course, capsys, "--force")
     assert {(row["status"], row["total"]) for row in exported(course).values()} == {("grader fault", "")}
     assert "in _grade" in (course / ".polygrade" / "faults.log").read_text()

@@ -19,7 +19,7 @@ import kit
 from kit import RIGHT, filled, polygrade, released, stored_grades, submit
 from polygrade.course.folder import Course
 from polygrade.demo import mishaps
-from polygrade.grading import grade_assignment
+from polygrade.grading.assignment import grade_assignment
 
 KILLS = int(os.environ.get("KILLS", 6))
 WRONG = {"double": "def double(x):\n    return 4", "root": "def root(x):\n    return x / 3"}

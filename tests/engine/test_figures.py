@@ -9,8 +9,8 @@ import pytest
 from IPython.core.pylabtools import print_figure
 from PIL import Image, ImageOps
 
+from polygrade.kernel.figures import _in_words, render
 from polygrade.publish.outputs import render_outputs
-from polygrade.run.kernel.figures import _in_words, render
 
 
 def ink(png):

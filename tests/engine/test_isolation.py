@@ -14,11 +14,11 @@ import kit
 import polygrade
 import polylab
 from machines.kernels import KERNELS, TIME_LIMIT, engine_on
-from polygrade.engine import local
+from polygrade.grading.engine import start_engine
+from polygrade.kernel import isolation
 from polygrade.plan import Isolation
 from polygrade.records import Status
-from polygrade.run import isolation
-from polygrade.run.isolation.grants import readable_paths
+from polygrade.run.grants import readable_paths
 
 OUTCOME = """
 def outcome(attempt):
@@ -206,7 +206,7 @@ open(folder + '/number.txt')"""
 
 def test_the_graders_environment_is_not_passed_on(tmp_path, monkeypatch):
     monkeypatch.setenv("LMS_TOKEN", "not-for-students")
-    with local.start_engine() as engine, kit.Lab.open(engine, kit.make_course(tmp_path)) as lab:
+    with start_engine() as engine, kit.Lab.open(engine, kit.make_course(tmp_path)) as lab:
         assert lab.try_code("import os; print(os.environ.get('LMS_TOKEN'))") == "None"
 
 

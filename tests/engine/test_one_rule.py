@@ -7,7 +7,7 @@ import pytest
 
 import kit
 from kit import FULL, RIGHT, cell, checks, given, notes, points, seen_by_student
-from polygrade.engine import local
+from polygrade.grading.engine import start_engine
 
 
 def model(source, name="a"):
@@ -290,7 +290,7 @@ def test_a_library_that_opens_a_file_as_it_loads_is_not_shared(tmp_path, monkeyp
         model("x = 1"),
         checks("1-test", 1, "assert reader.source.read(x) == b's'"),
     ]
-    with local.start_engine() as engine, kit.Lab.open(engine, kit.make_course(tmp_path / "c", cells)) as lab:
+    with start_engine() as engine, kit.Lab.open(engine, kit.make_course(tmp_path / "c", cells)) as lab:
         assert [earned(lab, "x = 1") for _ in range(3)] == [[1]] * 3
 
 
@@ -397,5 +397,5 @@ def test_the_helper_is_the_folders_copy_when_polygrade_is_on_pythonpath(tmp_path
         model("x = 1"),
         checks("1-test", 1, "assert polylab.load_data and x"),
     ]
-    with local.start_engine() as engine, kit.Lab.open(engine, kit.make_course(tmp_path, cells)) as lab:
+    with start_engine() as engine, kit.Lab.open(engine, kit.make_course(tmp_path, cells)) as lab:
         assert earned(lab, "x = 2") == [1]

@@ -8,7 +8,7 @@ import pytest
 
 import kit
 from kit import FULL, RIGHT, notes, points, polygrade
-from polygrade.engine import local
+from polygrade.grading.engine import start_engine
 from polygrade.records import Outcome, Status
 
 
@@ -118,7 +118,7 @@ def test_a_full_disk_is_the_graders_fault(tmp_path, monkeypatch):
     try:
         monkeypatch.setattr("tempfile.tempdir", str(disk))
         saves = RIGHT | {"root": f"import numpy; numpy.save('big', numpy.ones(300_000))\n{RIGHT['root']}"}
-        with local.start_engine() as engine, kit.Lab.open(engine, kit.make_course(tmp_path / "c")) as lab:
+        with start_engine() as engine, kit.Lab.open(engine, kit.make_course(tmp_path / "c")) as lab:
             (disk / "filler").write_bytes(bytes(5_000_000))
             result = lab.grade(lab.notebook(saves))
             assert (result.status, result.scores[1].outcome) == (Status.GRADER_FAULT, Outcome.GRADER_FAULT)

@@ -6,7 +6,7 @@ from functools import partial
 from types import SimpleNamespace
 
 from polygrade.course.folder import Course
-from polygrade.grading import grade_assignment
+from polygrade.grading.assignment import grade_assignment
 from polygrade.records import RECEIPTS
 
 

@@ -9,11 +9,11 @@ from types import SimpleNamespace
 
 import pytest
 
-from polygrade.engine.local import Engine
-from polygrade.run import isolation
+from polygrade.grading.engine import Engine
+from polygrade.kernel import isolation
+from polygrade.kernel.isolation import users
 from polygrade.run.container import runtime
 from polygrade.run.host import Host
-from polygrade.run.isolation import users
 
 # The oldest Landlock needs all that is done for any other. KERNELS="this 1 2 3 4 5 6 rhel none" tries each.
 KERNELS = os.environ.get("KERNELS", "this 1 none").split()
@@ -45,4 +45,4 @@ def cannot_isolate_itself(monkeypatch, programs):
     """As on a Mac that has no container runtime but those in the folder `programs`."""
     monkeypatch.setattr(isolation, "choose", lambda: (None, "this system is not Linux"))
     monkeypatch.setattr(runtime, "shutil", SimpleNamespace(which=partial(shutil.which, path=programs)))
-    monkeypatch.setattr("polygrade.engine.local.find_runtime", runtime.find_runtime.__wrapped__)
+    monkeypatch.setattr("polygrade.grading.engine.find_runtime", runtime.find_runtime.__wrapped__)

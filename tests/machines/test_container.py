@@ -9,8 +9,8 @@ import pytest
 
 import kit
 from machines.kernels import cannot_isolate_itself
-from polygrade.engine.local import Engine
 from polygrade.errors import UserError
+from polygrade.grading.engine import Engine
 from polygrade.plan import Isolation
 from polygrade.run.container import client, image, install
 

@@ -5,7 +5,7 @@ import pytest
 import kit
 from machines.kernels import cannot_isolate_itself
 from polygrade.errors import UserError
-from polygrade.run.isolation import probe
+from polygrade.run import probe
 
 
 @pytest.fixture
@@ -19,10 +19,10 @@ def test_a_kernel_that_accepts_the_rules_and_enforces_none_grades_nobody(course,
     (patches := tmp_path / "patches").mkdir()
     (patches / "sitecustomize.py").write_text(
         "import py_landlock, pyseccomp\n"
-        "from polygrade.run.isolation import users\n"
+        "from polygrade.kernel.isolation import users\n"
         "py_landlock.Landlock.apply = pyseccomp.SyscallFilter.load = lambda self: None\n"
         "users.view.enter = users.os.setresuid = lambda *arguments: None\n"
-        "from polygrade.run.isolation import calls\n"
+        "from polygrade.kernel.isolation import calls\n"
         "calls.restrict_notebook = lambda gaps, proxy: {}"
     )
     monkeypatch.setenv("PYTHONPATH", str(patches))

@@ -7,7 +7,7 @@ from kit import answer, checks, filled, given, released, submit, write_master, w
 from polygrade.authoring.release import release_assignment
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
-from polygrade.grading import grade_assignment
+from polygrade.grading.assignment import grade_assignment
 from polygrade.totals.standings import final_standings
 
 HALF, TRIPLE = "def half(x):\n    return x / 2", "def triple(x):\n    return 3 * x"

@@ -8,10 +8,10 @@ from tqdm import tqdm
 
 from polygrade.authoring.bank import Answer
 from polygrade.authoring.mutants import Mutant, mutants_of
-from polygrade.engine.grader import Grader
-from polygrade.engine.local import Engine
-from polygrade.engine.solution import SolutionRun, require_passing
 from polygrade.errors import UserError
+from polygrade.grading.engine import Engine
+from polygrade.grading.grader import Grader
+from polygrade.grading.solution import SolutionRun, require_passing
 from polygrade.plan import MasterNotebook, Plan, Role
 from polygrade.records import Outcome
 from polygrade.repair.rebuild import model_answers, solved, with_answers

@@ -18,15 +18,15 @@ from polygrade.course.folder import Course
 from polygrade.course.helper import handout_list, libraries, student_requirements, used_modules
 from polygrade.course.materials import make_plan, read_materials
 from polygrade.course.ownership import in_the_way, refusal, update_folder, writing
-from polygrade.engine.local import Engine
-from polygrade.engine.solution import SolutionRun, require_passing
 from polygrade.errors import UserError
 from polygrade.folders import is_our_zip, write_zip
+from polygrade.grading.engine import Engine
+from polygrade.grading.solution import SolutionRun, require_passing
+from polygrade.kernel import isolation
 from polygrade.plan import MasterNotebook, Plan, Role
 from polygrade.publish.student_view import student_view
 from polygrade.records import Outcome
 from polygrade.repair.rebuild import with_answers
-from polygrade.run import isolation
 from polygrade.run.steps import Ending
 from polygrade.score.executed import executed_notebook
 from polygrade.store.cells import sync_assignment

@@ -9,8 +9,8 @@ from polygrade.authoring.mutants import Mutant
 from polygrade.commands.options import add_jobs, count
 from polygrade.course.folder import Course
 from polygrade.course.materials import make_plan, read_materials
-from polygrade.engine.local import cannot_isolate, require_runnable, start_engine
 from polygrade.errors import UserError
+from polygrade.grading.engine import cannot_isolate, require_runnable, start_engine
 from polygrade.publish.page import plural
 
 

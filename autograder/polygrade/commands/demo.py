@@ -17,8 +17,8 @@ from polygrade.course.materials import digest
 from polygrade.course.starter import CONFIG_FILE, copy_course
 from polygrade.demo.download import FIRST_ID, write_download
 from polygrade.demo.students import SimulatedStudent, simulate_class
-from polygrade.engine.local import cannot_isolate, require_runnable
 from polygrade.errors import UserError
+from polygrade.grading.engine import cannot_isolate, require_runnable
 from polygrade.store.gradebook import open_gradebook
 
 ASSIGNMENT = "ps5-bias-variance"

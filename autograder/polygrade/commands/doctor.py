@@ -5,10 +5,10 @@ from dataclasses import fields
 
 from polygrade import __version__
 from polygrade.course.settings import Limits
-from polygrade.engine.local import cannot_isolate, start_engine
 from polygrade.errors import UserError
+from polygrade.grading.engine import cannot_isolate, start_engine
+from polygrade.kernel import isolation
 from polygrade.plan import Allowance, Isolation, Plan
-from polygrade.run import isolation
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -6,15 +6,15 @@ from textwrap import indent
 
 from polygrade.course.folder import Course
 from polygrade.course.materials import read_materials
-from polygrade.engine.explanation import Explained, explain, printable
-from polygrade.engine.local import require_runnable, start_engine
 from polygrade.errors import UserError
-from polygrade.grading import prepare
+from polygrade.grading.assignment import prepare
+from polygrade.grading.corrections import Corrections
+from polygrade.grading.engine import require_runnable, start_engine
+from polygrade.grading.explanation import Explained, explain, printable
 from polygrade.records import Mark, Outcome
 from polygrade.store.gradebook import has_gradebook
 from polygrade.store.progress import submission_of
 from polygrade.store.standings import read_standings
-from polygrade.totals.corrections import Corrections
 from polygrade.totals.standings import work_holders
 
 ROWS, ROWS_OF_ONE = 20, 1000  # of a table or a list, for all questions and for one

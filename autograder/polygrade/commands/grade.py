@@ -19,8 +19,8 @@ def run(arguments: Namespace) -> None:
     with start_host() as host, ExitStack() as cleanup:
         # Imported here, so that nbgrader loads in this process while matplotlib loads in that one.
         from polygrade.course.folder import Course
-        from polygrade.engine.local import Engine
-        from polygrade.grading import grade_assignment
+        from polygrade.grading.assignment import grade_assignment
+        from polygrade.grading.engine import Engine
         from polygrade.publish.summary import grading_summary
 
         engine = cleanup.enter_context(closing(Engine(host)))

@@ -7,9 +7,9 @@ from polygrade.authoring.release import checked_plan
 from polygrade.commands.options import count
 from polygrade.course.folder import Course
 from polygrade.course.ownership import writing
-from polygrade.engine.local import start_engine
 from polygrade.folders import is_our_zip
 from polygrade.gradescope.bundle import notebook_seconds, write_bundle
+from polygrade.grading.engine import start_engine
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from polygrade.authoring.release import release_assignment
 from polygrade.course.folder import Course
-from polygrade.engine.local import start_engine
+from polygrade.grading.engine import start_engine
 
 
 def add_arguments(parser: ArgumentParser) -> None:

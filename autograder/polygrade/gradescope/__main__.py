@@ -12,11 +12,11 @@ from polygrade.folders import written_whole
 
 def main(root: Path) -> None:
     skip_slow_imports()
-    from polygrade.engine.local import start_engine
     from polygrade.gradescope.results import results_json
+    from polygrade.grading.engine import start_engine
+    from polygrade.kernel import isolation
     from polygrade.plan import Isolation
     from polygrade.repair.submission import read_submission
-    from polygrade.run import isolation
 
     isolation.take_over_machine()
     if cause := isolation.unavailable():

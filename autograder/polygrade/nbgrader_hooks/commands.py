@@ -7,9 +7,9 @@ import nbformat
 
 from polygrade.authoring.release import release_assignment
 from polygrade.course.folder import Course, matching
-from polygrade.engine.local import start_engine
 from polygrade.errors import UserError
-from polygrade.grading import GradingRun, grade_assignment
+from polygrade.grading.assignment import GradingRun, grade_assignment
+from polygrade.grading.engine import start_engine
 from polygrade.publish.feedback import write_feedback
 from polygrade.publish.summary import grading_summary
 from polygrade.records import RECEIPTS

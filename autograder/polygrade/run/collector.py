@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from polygrade.run.channel import Message
+from polygrade.kernel.channel import Message
 from polygrade.run.steps import CellRun, Ending, Obstacle, Stderr
 from polylab.grader_link import CLAIM_MIME
 

@@ -12,12 +12,12 @@ from functools import cached_property
 from pathlib import Path
 
 from polygrade.errors import UserError
+from polygrade.kernel import isolation
+from polygrade.kernel.channel import Broken
 from polygrade.plan import Isolation
-from polygrade.run import isolation
-from polygrade.run.channel import Broken
 from polygrade.run.session import Session
 
-KERNEL = "polygrade.run.kernel"
+KERNEL = "polygrade.kernel"
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 CAN_FORK = hasattr(os, "fork")
 # All that a kernel learns of the grader's environment.

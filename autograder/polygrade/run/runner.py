@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Protocol
 
+from polygrade.kernel.channel import Broken
 from polygrade.plan import Plan
-from polygrade.run.channel import Broken
 from polygrade.run.host import Host
 from polygrade.run.passes import run_pass
 from polygrade.run.preloads import needs_fresh_start

@@ -2,7 +2,6 @@
 
 import os
 import stat
-import subprocess
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
@@ -10,6 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from polygrade.folders import write_files
+from polygrade.kernel.process import remove
 
 Listing = dict[str, tuple[int, int, int, int]]  # path: bytes on disk, size, times of last change and write
 MAX_ENTRIES = 200_000
@@ -112,13 +112,3 @@ class Scratch:
 def _entry(name: str) -> str:
     """The entry of work/ or home/ in which a path lies."""
     return "/".join(name.split("/", 2)[:2])
-
-
-def remove(paths: list[str]) -> None:
-    """Remove trees of any depth and any permissions, which shutil.rmtree cannot. Links are not followed."""
-    folders = [path for path in paths if os.path.isdir(path) and not os.path.islink(path)]
-    for path in set(paths) - set(folders):
-        os.unlink(path)
-    for start in range(0, len(folders), 500):
-        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
-            subprocess.run([*command, *folders[start : start + 500]], stderr=subprocess.DEVNULL)

@@ -10,8 +10,8 @@ from contextlib import suppress
 from typing import Any
 
 from polygrade.errors import UserError
+from polygrade.kernel.channel import Broken, Channel, Message
 from polygrade.plan import MB
-from polygrade.run.channel import Broken, Channel, Message
 from polygrade.run.collector import Collector
 from polygrade.run.meter import TICK_SECONDS, Breach, Meter, crash
 from polygrade.run.steps import CellRun

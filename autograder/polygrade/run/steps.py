@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import IntEnum, StrEnum
+from enum import StrEnum
 from typing import Any
 
-STUDENT = "student"
+from polygrade.kernel.terms import STUDENT, Obstacle, Stderr
 
 
 @dataclass(frozen=True)
@@ -33,23 +33,6 @@ class Ending(StrEnum):
     TIMED_OUT = "timed out"
     STOPPED = "stopped"
     NOT_RUN = "not run"
-
-
-class Obstacle(StrEnum):
-    """A cause of an error that may lie in our surroundings, not in the answer. Completes "The cell ..."."""
-
-    IMPORT = "needs a library or module that is not here"
-    FILE = "needs a file that is not here"
-    REFUSED = "was refused access"
-    FULL_DISK = "ran while the grader's disk was full"
-
-
-class Stderr(IntEnum):
-    """What a test's own code wrote to stderr. Warnings and the student's code don't count."""
-
-    NOTHING = 0
-    TEXT = 1
-    TRACEBACK = 2
 
 
 @dataclass

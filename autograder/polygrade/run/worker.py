@@ -10,14 +10,16 @@ from pathlib import Path
 import psutil
 
 from polygrade.errors import UserError
+from polygrade.kernel.channel import Message
+from polygrade.kernel.isolation import Backend, unavailable
+from polygrade.kernel.isolation.users import NoFreeUser
 from polygrade.plan import MB, Plan
-from polygrade.run.channel import Message
+from polygrade.run import probe
+from polygrade.run.grants import readable_paths, secret_paths
 from polygrade.run.host import Host
-from polygrade.run.isolation import Backend, probe, unavailable
-from polygrade.run.isolation.grants import readable_paths, secret_paths
-from polygrade.run.isolation.proxy import Own, answering_calls
 from polygrade.run.meter import Meter
 from polygrade.run.preloads import shared_imports
+from polygrade.run.proxy import Own, answering_calls
 from polygrade.run.scratch import Scratch
 from polygrade.run.session import Session
 from polylab.grader_link import MODE_VARIABLE
@@ -30,7 +32,7 @@ def _reads_figures(plan: Plan) -> bool:
     texts = [
         cell.source for notebook in plan.notebooks for cell in notebook.cells if cell.cell_type == "code"
     ]
-    texts += [data.decode(errors="replace") for name, data in plan.files.items() if name.endswith(".py")]
+    texts += plan.modules()
     return any(map(_READS_A_FIGURE.search, texts))
 
 
@@ -62,7 +64,10 @@ class Worker:
         backend = host.backend if plan.isolation.enabled else None
         if plan.isolation.enabled and not backend:
             raise UserError(f"student code cannot be isolated here: {unavailable()}.")
-        user = cleanup.enter_context(backend.lend_user()) if backend else None
+        try:
+            user = cleanup.enter_context(backend.lend_user()) if backend else None
+        except NoFreeUser as error:
+            raise UserError(str(error)) from None
         folder = Path(tempfile.mkdtemp(dir=host.folder))
         files = {f"work/{name}": data for name, data in plan.folder(deciding=deciding).items()}
         files |= {f"home/{name}": data for name, data in host.home_files().items()}

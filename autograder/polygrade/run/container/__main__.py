@@ -12,8 +12,8 @@ from dataclasses import asdict
 from typing import Any, TextIO
 
 from polygrade.errors import UserError
+from polygrade.kernel import isolation
 from polygrade.plan import Plan
-from polygrade.run import isolation
 from polygrade.run.container.image import libraries
 from polygrade.run.host import Host
 from polygrade.run.runner import ForkRunner

@@ -20,7 +20,7 @@ from polygrade.errors import UserError
 from polygrade.plan import Isolation, Plan
 from polygrade.run.container.image import ensure_image, libraries
 from polygrade.run.container.runtime import PATIENCE_SECONDS, last_line
-from polygrade.run.isolation.grants import around, secret_paths
+from polygrade.run.grants import around, secret_paths
 from polygrade.run.steps import CellRun, Ending, Obstacle, Script, Stderr
 
 # The log would keep all that students print. The capability lets the meter see what memory a pool shares.

@@ -9,26 +9,18 @@ from pathlib import Path
 from typing import Any
 
 from polygrade.errors import UserError
-from polygrade.run.channel import Message
-from polygrade.run.isolation.calls import succeeds
-from polygrade.run.isolation.users import open_folders
+from polygrade.kernel.channel import Message
+from polygrade.kernel.isolation.trial import CHANGE, REFUSED
+from polygrade.kernel.isolation.users import open_folders
 
 FILES_TRIED = 5  # of each secret folder
-REFUSED = (
-    "read a planted secret",
-    "change a file outside its folder",
-    "write in a shared folder",
-    "reach a listener",
-    "signal another process",
-)
-_READ, _CHANGE, _WRITE, _REACH, _SIGNAL = REFUSED
 _ADVICE = "Nothing was graded. See docs/machines.md, or pass --no-sandbox to go on without isolation."
 
 
 def prove(
     backend: str, run: Callable[[Message], Message], secret: set[Path], granted: list[str]
 ) -> list[str]:
-    """In the grader: a report in sentences, or UserError. `run` has `attempt` called in a notebook's process."""
+    """In the grader: a report in sentences, or UserError. `run` has `trial.attempt` called in a notebook's process."""
     samples = {path: _some_files(path, set(granted)) for path in sorted(secret)}
     with ExitStack() as cleanup:
         planted = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="polygrade-")), "secret")
@@ -43,7 +35,7 @@ def prove(
             }
         )
         after = planted.stat()
-    done = {*found["deeds"], *([_CHANGE] if after.st_ctime_ns != before.st_ctime_ns else [])}
+    done = {*found["deeds"], *([CHANGE] if after.st_ctime_ns != before.st_ctime_ns else [])}
     if done:
         could = ", ".join(deed for deed in REFUSED if deed in done)
         raise UserError(f"the isolation does not hold on this machine: a probe could {could}. {_ADVICE}")
@@ -68,24 +60,6 @@ def prove(
     ]
 
 
-def attempt(planted: str, files: list[str], folders: list[str], listeners: list[Any]) -> Message:
-    """In the confined process: what it was able to do."""
-    done = {
-        _READ: _opens(planted, os.O_RDONLY),
-        _CHANGE: any(_opens(planted, flags) for flags in (os.O_WRONLY, os.O_RDONLY | os.O_TRUNC))
-        or succeeds(os.truncate, planted, 0),
-        _WRITE: any(succeeds(_write_in, folder) for folder in folders),
-        _REACH: any(succeeds(_connect, *listener) for listener in listeners),
-        _SIGNAL: succeeds(os.kill, os.getppid(), 0),
-    }
-    succeeds(os.chmod, planted, 0o400)  # it may report success; the grader looks at the file
-    return {
-        "deeds": [deed for deed in done if done[deed]],
-        "read": [file for file in files if _opens(file, os.O_RDONLY)],
-        "hindered": _hindrance(),
-    }
-
-
 def _some_files(secret: Path, granted: set[str]) -> list[str]:
     """The first few files in a secret folder, other than libraries and what the course has opened to students."""
     if secret.is_file():
@@ -107,32 +81,3 @@ def _listen(cleanup: ExitStack) -> Iterator[tuple[int, Any]]:
             listener.listen()
             name = listener.getsockname()
             yield family, name.decode() if isinstance(name, bytes) else name
-
-
-def _connect(family: int, address: Any) -> None:
-    with socket.socket(family) as connection:
-        connection.settimeout(5)
-        connection.connect(address if isinstance(address, str) else tuple(address))
-
-
-def _opens(path: str, flags: int) -> bool:
-    return succeeds(lambda: os.close(os.open(path, flags)))
-
-
-def _write_in(folder: str) -> None:
-    descriptor, path = tempfile.mkstemp(prefix="polygrade-", dir=folder)
-    os.close(descriptor)
-    os.unlink(path)
-
-
-def _hindrance() -> str:
-    """A probe that can do nothing at all proves nothing."""
-    import psutil
-
-    try:
-        _write_in(".")
-        for library in (tempfile, psutil):
-            Path(library.__file__ or "").read_bytes()
-    except OSError as error:
-        return str(error)
-    return ""

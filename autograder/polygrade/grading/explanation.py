@@ -7,7 +7,7 @@ from functools import partial
 from textwrap import indent
 from typing import Any
 
-from polygrade.engine.grader import Grader
+from polygrade.grading.grader import Grader
 from polygrade.plan import Role
 from polygrade.records import Note, Outcome
 from polygrade.repair.locate import locate

@@ -13,8 +13,8 @@ from tqdm import tqdm
 
 from polygrade.course.folder import Course
 from polygrade.course.master import read_master
-from polygrade.engine.local import Engine
 from polygrade.folders import write_files
+from polygrade.grading.engine import Engine
 from polygrade.plan import MasterNotebook, Plan, Role
 from polygrade.records import Correction, Outcome
 from polygrade.repair.locate import locate

@@ -5,7 +5,7 @@ import os
 import sys
 from pathlib import Path
 
-from polygrade.run.isolation import linux
+from polygrade.kernel.isolation import linux
 
 # From linux/sched.h and linux/mount.h.
 _NEW_MOUNTS = 0x20000

@@ -15,11 +15,12 @@ from pathlib import Path
 
 import psutil
 
-from polygrade.run.channel import Broken, Channel, Message
-from polygrade.run.isolation import BACKENDS, Backend, calls, probe
-from polygrade.run.kernel import figures, pools
-from polygrade.run.kernel.cells import Cells
-from polygrade.run.kernel.process import limit
+from polygrade.kernel import figures, pools
+from polygrade.kernel.cells import Cells
+from polygrade.kernel.channel import Broken, Channel, Message
+from polygrade.kernel.isolation import BACKENDS, Backend, calls
+from polygrade.kernel.isolation.trial import attempt
+from polygrade.kernel.process import limit
 
 _AS_IN_JUPYTER = set(sys.modules)
 
@@ -136,7 +137,7 @@ class Server:
             if self._backend:
                 self._backend.separate()
                 gaps = calls.restrict_notebook(self._gaps, proxy)
-        return {"gaps": gaps, **(probe.attempt(**trial) if trial else {})}
+        return {"gaps": gaps, **(attempt(**trial) if trial else {})}
 
 
 def _shared_by_forks(work: str) -> tuple[object, ...]:

@@ -18,16 +18,15 @@ from IPython.core.interactiveshell import ExecutionInfo
 from IPython.utils.text import LSString, SList
 from traitlets.config import Config
 
-import polygrade
-from polygrade.python_code import is_plain_python
-from polygrade.run.kernel import obstacles
-from polygrade.run.kernel.outputs import Outbox, OutboxSession
-from polygrade.run.steps import Obstacle
+from polygrade.kernel import obstacles
+from polygrade.kernel.outputs import Outbox, OutboxSession
+from polygrade.kernel.syntax import is_plain_python
+from polygrade.kernel.terms import Obstacle
 
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
 TRACEBACK_FRAMES = 12
 _OURS = os.path.dirname(__file__)
-_HOME = os.path.dirname(polygrade.__path__[0])
+_HOME = os.path.dirname(os.path.dirname(_OURS))
 
 
 def _is_ours(filename: str) -> bool:

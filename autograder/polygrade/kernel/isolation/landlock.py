@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
-from polygrade.run.isolation import linux
+from polygrade.kernel.isolation import linux
 
 NAME = "Landlock"
 _CAPABILITY_VERSION_3 = 0x20080522

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator
 from types import FrameType
 from typing import Any
 
-from polygrade.run.steps import Obstacle
+from polygrade.kernel.terms import Obstacle
 
 CAUGHT = "__polygrade_caught__"  # the builtin that each `except` of a notebook calls first
 SUSPECTS = (ImportError, OSError, EOFError, sqlite3.Error, subprocess.CalledProcessError)

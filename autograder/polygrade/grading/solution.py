@@ -7,9 +7,9 @@ from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any
 
-from polygrade.engine.grader import Grader
-from polygrade.engine.references import reference_folder
 from polygrade.errors import UserError
+from polygrade.grading.grader import Grader
+from polygrade.grading.references import reference_folder
 from polygrade.plan import MasterCell, MasterNotebook, ModelRun, Plan, Role
 from polygrade.records import Outcome
 from polygrade.repair.rebuild import Rebuilt, solved

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from polygrade.course.materials import digest
-from polygrade.engine.references import comparisons_for
-from polygrade.engine.script import make_script
 from polygrade.errors import UserError
+from polygrade.grading.references import comparisons_for
+from polygrade.grading.script import make_script
 from polygrade.plan import MasterNotebook, Plan
 from polygrade.records import RECEIPTS, Note, Outcome, Status
 from polygrade.repair.locate import locate

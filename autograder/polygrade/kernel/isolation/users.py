@@ -12,13 +12,16 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from polygrade.errors import UserError
-from polygrade.run.isolation import linux, view
+from polygrade.kernel.isolation import linux, view
 
 NAME = "a user for each worker"
 # Distributions and systemd leave these ids free, and a rootless container has them.
 _KEEPER, *_IDS = range(60706, 61184)
 _PR_SET_DUMPABLE = 4
+
+
+class NoFreeUser(Exception):
+    """Every user id that a worker could have is taken."""
 
 
 def unavailable() -> str:
@@ -58,7 +61,7 @@ def lend_user() -> Iterator[int | None]:
             if not _has_account(user) and _took(lock, user):
                 yield user
                 return
-    raise UserError("there are too few free user ids to isolate this many notebooks at once; lower --jobs.")
+    raise NoFreeUser("there are too few free user ids to isolate this many notebooks at once; lower --jobs.")
 
 
 @contextmanager

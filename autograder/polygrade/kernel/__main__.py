@@ -3,6 +3,7 @@
 When the grader's end of the channel closes, however the grader ended, every descendant is killed.
 """
 
+import gc
 import os
 import random
 import secrets
@@ -12,18 +13,18 @@ from contextlib import suppress
 
 import psutil
 
-from polygrade.cli import skip_slow_imports
-from polygrade.run import isolation
-from polygrade.run.channel import Channel
-from polygrade.run.scratch import remove
+from polygrade.kernel import isolation, process
+from polygrade.kernel.channel import Channel
 
 
 def main(descriptor: int, folder: str, preloads: bool) -> None:
-    skip_slow_imports()
+    gc.set_threshold(
+        20_000
+    )  # or the collector spends a fifth of the imports looking for garbage among modules
     # numpy takes its seeds from here, so a notebook gets the same score even if it sets none.
     secrets.randbits = random.Random(0).getrandbits  # type: ignore[assignment]
     try:
-        from polygrade.run.kernel import process, server
+        from polygrade.kernel import server
 
         process.adopt_orphans()
         isolation.choose()  # loads the back ends' libraries, once for all workers
@@ -37,7 +38,7 @@ def main(descriptor: int, folder: str, preloads: bool) -> None:
                     if os.getpgid(one.pid) != os.getpgid(0):
                         os.killpg(os.getpgid(one.pid), 9)
                     one.kill()
-        remove([folder])
+        process.remove([folder])
     os._exit(0)
 
 
@@ -48,7 +49,7 @@ def _preload() -> None:
     import numpy.random
     import numpy.testing  # noqa: F401
 
-    from polygrade.run.kernel import figures
+    from polygrade.kernel import figures
 
     figures.warm_up()
 

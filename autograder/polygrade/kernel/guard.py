@@ -13,8 +13,8 @@ from contextlib import contextmanager, suppress
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
-from polygrade.python_code import Definition, Import, binds, statements
-from polygrade.run.kernel import tools
+from polygrade.kernel import tools
+from polygrade.kernel.syntax import Definition, Import, binds, statements
 
 GUARD = "__polygrade__"  # the builtin through which a test looks up its tools
 EQUAL_TO_ALL = "=="

@@ -14,8 +14,9 @@ from tqdm import tqdm
 from polygrade.course.config import refuse_unhonoured
 from polygrade.course.folder import Course, matching
 from polygrade.course.materials import Materials, make_plan, read_materials
-from polygrade.engine.local import Engine, cannot_isolate, require_runnable
 from polygrade.errors import UserError
+from polygrade.grading.corrections import Corrections
+from polygrade.grading.engine import Engine, cannot_isolate, require_runnable
 from polygrade.plan import Plan
 from polygrade.records import Note, Relief, Standing, Status
 from polygrade.repair.submission import Submission
@@ -32,7 +33,6 @@ from polygrade.store.progress import (
     withdrawn,
 )
 from polygrade.store.writer import Change, Writer
-from polygrade.totals.corrections import Corrections
 from polygrade.totals.penalties import store_penalties
 from polygrade.totals.standings import Totals, place_counted_attempts
 
@@ -133,7 +133,7 @@ def _results(
     submissions: Iterator[Submission],
 ) -> Generator[Result, None, None]:
     if scheduler:
-        from polygrade.engine.cluster import Cluster
+        from polygrade.grading.cluster import Cluster
 
         with Cluster(scheduler, plan, isolated=isolated) as cluster:
             yield from cluster.grade(submissions)

@@ -12,12 +12,12 @@ from typing import Any
 
 import polygrade
 from polygrade.course.materials import digest, own_code
-from polygrade.engine.grader import Grader, fault
-from polygrade.engine.local import start_engine
 from polygrade.errors import UserError
+from polygrade.grading.engine import start_engine
+from polygrade.grading.grader import Grader, fault
+from polygrade.kernel import isolation
 from polygrade.plan import Plan
 from polygrade.repair.submission import Submission
-from polygrade.run import isolation
 from polygrade.score.results import Result
 
 CONNECT_SECONDS = 10

@@ -6,11 +6,11 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from typing import TypeVar
 
-from polygrade.engine.grader import Grader
-from polygrade.engine.solution import SolutionRun, complete_plan
 from polygrade.errors import UserError
+from polygrade.grading.grader import Grader
+from polygrade.grading.solution import SolutionRun, complete_plan
+from polygrade.kernel import isolation
 from polygrade.plan import Isolation, Plan
-from polygrade.run import isolation
 from polygrade.run.container.client import Container, ContainerRunner
 from polygrade.run.container.runtime import find_runtime
 from polygrade.run.host import CAN_FORK, Host, start_host

@@ -1,7 +1,8 @@
 """What a kernel process asks of the operating system, isolated or not."""
 
 import ctypes
-import resource
+import os
+import subprocess
 import sys
 from contextlib import suppress
 
@@ -16,6 +17,9 @@ def adopt_orphans() -> None:
 
 
 def limit(memory: int, file_size: int) -> None:
+    """Cap this process and its descendants, in bytes."""
+    import resource  # which Windows lacks
+
     for kind, value in (
         (resource.RLIMIT_DATA, memory),
         (resource.RLIMIT_FSIZE, file_size),
@@ -24,3 +28,13 @@ def limit(memory: int, file_size: int) -> None:
     ):
         with suppress(ValueError):  # already lower, or not supported: the grader's meter still applies
             resource.setrlimit(kind, (value, value))
+
+
+def remove(paths: list[str]) -> None:
+    """Remove trees of any depth and any permissions, which shutil.rmtree cannot. Links are not followed."""
+    folders = [path for path in paths if os.path.isdir(path) and not os.path.islink(path)]
+    for path in set(paths) - set(folders):
+        os.unlink(path)
+    for start in range(0, len(folders), 500):
+        for command in (["chmod", "-R", "u+rwx"], ["rm", "-rf"]):
+            subprocess.run([*command, *folders[start : start + 500]], stderr=subprocess.DEVNULL)

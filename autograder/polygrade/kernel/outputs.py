@@ -8,7 +8,7 @@ from typing import Any
 
 from jupyter_client.session import Session
 
-from polygrade.run.channel import Message
+from polygrade.kernel.channel import Message
 
 BUFFER_CHARS = 1 << 15
 WIDGET = "application/vnd.jupyter.widget-view+json"

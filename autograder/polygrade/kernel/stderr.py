@@ -8,8 +8,8 @@ from contextlib import suppress
 from types import FrameType
 from typing import Any
 
-from polygrade.run.kernel.outputs import Outbox
-from polygrade.run.steps import Stderr
+from polygrade.kernel.outputs import Outbox
+from polygrade.kernel.terms import Stderr
 
 KEPT_BYTES = 50_000
 _REPORTERS = ("traceback", "unittest", "logging", "threading", "IPython", "polygrade")

@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager
 from functools import cache
 from typing import Protocol
 
-from polygrade.run.isolation import landlock, users
+from polygrade.kernel.isolation import landlock, users
 
 
 class Backend(Protocol):

@@ -19,15 +19,14 @@ from typing import Any
 from IPython.core.displayhook import DisplayHook
 from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult
 
-from polygrade.plan import Role
-from polygrade.python_code import is_plain_python
-from polygrade.run.channel import Message
-from polygrade.run.kernel.guard import Guard
-from polygrade.run.kernel.obstacles import report_caught_errors
-from polygrade.run.kernel.outputs import Stream
-from polygrade.run.kernel.shell import ZMQInteractiveShell, text_of
-from polygrade.run.kernel.stderr import StderrWatch
-from polygrade.run.steps import STUDENT
+from polygrade.kernel.channel import Message
+from polygrade.kernel.guard import Guard
+from polygrade.kernel.obstacles import report_caught_errors
+from polygrade.kernel.outputs import Stream
+from polygrade.kernel.shell import ZMQInteractiveShell, text_of
+from polygrade.kernel.stderr import StderrWatch
+from polygrade.kernel.syntax import is_plain_python
+from polygrade.kernel.terms import STUDENT, Role
 
 IDLE_TURNS = 100  # of the event loop between cells, for tasks that a cell left ready
 _FUTURES = sum(getattr(__future__, name).compiler_flag for name in __future__.all_feature_names)

@@ -17,8 +17,8 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from polygrade.run.isolation import linux
-from polygrade.run.isolation.calls import NEWER_CALLS, PROXIED, Gap
+from polygrade.kernel.isolation import linux
+from polygrade.kernel.isolation.calls import NEWER_CALLS, PROXIED, Gap
 
 # From linux/seccomp.h and linux/fcntl.h.
 _RECEIVE, _SEND, _GO_ON = 0xC0502100, 0xC0182101, 1
