@@ -10,6 +10,7 @@ from typing import Any
 CLAIM_MIME = "application/vnd.polylab.claim+json"
 MODE_VARIABLE = "POLYLAB_MODE"
 SEED_VARIABLE = "POLYLAB_SEED"
+UNSEEN_VARIABLE = "POLYLAB_UNSEEN"  # set in a locked cell of the pass that only scores
 RECORDING = "record"  # the solution's run: claims carry their inputs, and visible checks are sent too
 GRADING = "grade"
 SOLUTION = "solution"  # in place of a reference's name

@@ -31,7 +31,8 @@ def _step(plan: Plan, notebook: Rebuilt, cell: Cell, deciding: bool) -> Step:
     # One-way, so that a student's process never holds the course's seed.
     salted = f"{plan.seed}/{plan.assignment}/{notebook.master.name}/{master.name}"
     seed = int.from_bytes(hashlib.sha256(salted.encode()).digest()[:8]) if master.hides_text else None
-    return Step(master.source, master.role, seed, model.replaced if model else None)
+    unguarded = model.replaced if model else None
+    return Step(master.source, master.role, seed, unguarded, unseen=master.role is Role.LOCKED)
 
 
 def _as_file(notebook: Rebuilt) -> bytes:

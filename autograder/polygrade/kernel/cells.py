@@ -154,9 +154,9 @@ class Cells:
             flags |= _compile(ast.Module([node], []), filename, "exec", dont_inherit=True).co_flags & _FUTURES
             shell.compile.flags |= flags & _FUTURES
         ends_in_value = tree.body and isinstance(tree.body[-1], ast.Expr)
-        last = tree.body.pop().value if ends_in_value else ast.Constant(None)
+        last = tree.body.pop().value if ends_in_value else ast.fix_missing_locations(ast.Constant(None))
         parts: list[tuple[Any, str]] = [(ast.Module([statement], []), "exec") for statement in tree.body]
-        parts.append((ast.fix_missing_locations(ast.Expression(last)), "eval"))
+        parts.append((ast.Expression(last), "eval"))
         return [_compile(part, filename, mode, flags, dont_inherit=True, optimize=0) for part, mode in parts]
 
     async def _evaluate(self, statements: list[CodeType], *, to_the_end: bool) -> Any:

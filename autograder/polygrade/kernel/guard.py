@@ -8,15 +8,15 @@ import ast
 import builtins
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from types import FunctionType, MethodType, ModuleType
 from typing import Any
 
-from polygrade.kernel import tools
-from polygrade.kernel.syntax import Definition, Import, binds, statements
+from polygrade.kernel import rewriting, tools
+from polygrade.kernel.rewriting import GUARD
+from polygrade.kernel.syntax import BINDERS, Definition, Import, binds, statements
 
-GUARD = "__polygrade__"  # the builtin through which a test looks up its tools
 EQUAL_TO_ALL = "=="
 
 
@@ -79,16 +79,20 @@ class Guard:
                 self._keep([(f"the code of {item.__qualname__}", item, "__code__")], anew=True)
                 self.watch([sys.modules.get(item.__module__)] if item.__module__ != "__main__" else [])
 
-    def rewrite(self, tree: Any, cell: ast.Module) -> Any:
+    def rewrite(self, tree: ast.AST, cell: ast.Module) -> None:
         """Make `tree`, a part of `cell`, look its tools up here, and doubt what it compares."""
-        own = {name for node in ast.walk(cell) for name in binds(node)}
+        places = rewriting.places_in(tree)
+        everywhere = places if tree is cell else rewriting.places_in(cell)
+        own = {name for *_, node in everywhere if isinstance(node, BINDERS) for name in binds(node)}
         names = set() if "*" in own else self._named.keys() - own
-        used = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
+        used = {node.id for *_, node in places if isinstance(node, ast.Name)}
         # Beside the student's code, a given function is a yardstick. On its own, it is what is being tested.
         measures = bool(used - own - self._named.keys() - vars(builtins).keys())
 
         def is_tool(name: str, member: str) -> bool:
-            value: Any = self._named[name] if name in names else None
+            if name not in names:
+                return False
+            value = self._named[name]
             if member and not isinstance(value, ModuleType):
                 return False
             if member and (member in ("testing", "linalg") or f"{value.__name__}.{member}" in self._kept):
@@ -99,7 +103,7 @@ class Guard:
                 builtin or self._is_check(value) or (measures and self._is_given(value))
             )
 
-        return ast.fix_missing_locations(_UseTools(is_tool).visit(tree))
+        rewriting.use_tools(places, is_tool)
 
     def tool(self, name: str, member: str = "") -> Any:
         """What a test means by `name`, or by `name.member` where `name` is a module."""
@@ -140,63 +144,6 @@ class Guard:
         return isinstance(value, FunctionType) and (
             value.__globals__ is self._variables or value.__code__.co_filename in self._given_files
         )
-
-
-class _UseTools(ast.NodeTransformer):
-    def __init__(self, is_tool: Callable[[str, str], bool]) -> None:
-        self._is_tool = is_tool
-
-    def visit_Name(self, node: ast.Name) -> ast.expr:
-        return _ask("tool", node, ast.Constant(node.id)) if self._is_tool(node.id, "") else node
-
-    def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        root = node.value
-        if (
-            isinstance(root, ast.Name)
-            and isinstance(node.ctx, ast.Load)
-            and self._is_tool(root.id, node.attr)
-        ):
-            return _ask("tool", node, ast.Constant(root.id), ast.Constant(node.attr))
-        return self.generic_visit(node)
-
-    def visit(self, node: ast.AST) -> Any:
-        """Annotations stay as they are, since they may be kept as text."""
-        kept = {name: getattr(node, name) for name in ("annotation", "returns") if getattr(node, name, None)}
-        vars(node).update(dict.fromkeys(kept))
-        visited = super().visit(node)
-        vars(node).update(kept)
-        return visited
-
-    def visit_match_case(self, node: ast.match_case) -> ast.match_case:
-        node.body = [*map(self.visit, node.body)]  # a pattern takes only plain names
-        return node
-
-    def visit_Compare(self, node: ast.Compare) -> ast.expr:
-        self.generic_visit(node)
-        if any(isinstance(operation, ast.Eq) for operation in node.ops):
-            node.left, *node.comparators = map(_doubted, [node.left, *node.comparators])
-        return node
-
-    def visit_Call(self, node: ast.Call) -> ast.expr:
-        name = getattr(node.func, "id", None) or getattr(node.func, "attr", "")
-        self.generic_visit(node)
-        if name.startswith("assert"):
-            node.args = [*map(_doubted, node.args)]
-        return node
-
-
-def _ask(method: str, place: ast.AST, *arguments: ast.expr) -> ast.expr:
-    function = ast.Attribute(ast.Name(GUARD, ast.Load()), method, ast.Load())
-    return ast.copy_location(ast.Call(function, list(arguments), []), place)
-
-
-def _doubted(node: ast.expr) -> ast.expr:
-    """Check the operand as it is computed, unless the instructor wrote it out."""
-    return (
-        node
-        if isinstance(node, ast.Constant | ast.Starred | ast.List | ast.Tuple)
-        else _ask("doubt", node, node)
-    )
 
 
 def _same(now: Any, tool: Any) -> bool:

@@ -54,6 +54,8 @@ class ZMQInteractiveShell(zmqshell.ZMQInteractiveShell):
         shell.outbox, shell._home = session.outbox, os.getcwd()
         shell.display_pub.session = shell.displayhook.session = session
         shell.input_transformer_manager = _Transformers()
+        # IPython makes these on first use, which would be once for every notebook.
+        _ = shell.logger, shell.display_formatter.format(None)
         shell.extension_manager.load_extension("storemagic")
         for name in INSTALLERS:
             shell.register_magic_function(
@@ -109,12 +111,18 @@ class ZMQInteractiveShell(zmqshell.ZMQInteractiveShell):
                 start = start.tb_next
             lines = self.InteractiveTB.structured_traceback(type(error), error, start, 0, 3)
         else:
-            frames = traceback.extract_tb(error.__traceback__, limit=-TRACEBACK_FRAMES)
-            own = [one for one in frames if not _is_ours(one.filename)]
+            frames = list(traceback.walk_tb(error.__traceback__))[-TRACEBACK_FRAMES:]
+            own = traceback.StackSummary.extract(
+                one for one in frames if not _is_ours(one[0].f_code.co_filename)
+            )
             text = "".join([*traceback.format_list(own), *traceback.format_exception_only(error)])
             lines = text.splitlines()
         fields = {"ename": type(error).__name__, "evalue": text_of(error), "traceback": lines}
         self.outbox.send({"output_type": "error", **fields})
+
+    def _format_exception_for_storage(self, exception: BaseException, *args: Any, **kwargs: Any) -> Any:
+        """For IPython's history. Its own would format the traceback that `showtraceback` spares."""
+        return {"ename": type(exception).__name__, "evalue": text_of(exception), "traceback": []}
 
     def showsyntaxerror(self, *args: Any, **kwargs: Any) -> None:
         self.showtraceback()

@@ -1,6 +1,7 @@
 """Reads the statements of plain Python."""
 
 import ast
+import symtable
 import threading
 import warnings
 from collections.abc import Iterator
@@ -8,6 +9,8 @@ from contextlib import suppress
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 Import = ast.Import | ast.ImportFrom
+# The kinds of node that can bind a name.
+BINDERS = Import | Definition | ast.ExceptHandler | ast.MatchAs | ast.MatchStar | ast.Name | ast.arg
 PARSING = threading.RLock()  # in Python 3.11, two threads that parse at once can raise SystemError
 
 
@@ -15,7 +18,7 @@ def is_plain_python(source: str) -> bool:
     """Whether the cell is valid without IPython."""
     with suppress(SyntaxError, ValueError, RuntimeError, MemoryError), PARSING, warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return bool(ast.parse(source))
+        return bool(symtable.symtable(source, "cell", "exec"))  # several times quicker than making a tree
     return False
 
 

@@ -8,7 +8,7 @@ from polygrade.run.meter import Meter
 from polygrade.run.session import Session
 from polygrade.run.steps import CellRun, Ending, Script, Step
 from polygrade.run.worker import Worker
-from polylab.grader_link import SEED_VARIABLE
+from polylab.grader_link import SEED_VARIABLE, UNSEEN_VARIABLE
 
 MAX_RESTARTS = 40
 # What a kernel does as it shuts down. A later notebook may read a file that this one left open.
@@ -74,10 +74,11 @@ class _Notebook:
 
 
 def _request(step: Step, earlier: CellRun) -> dict[str, object]:
+    environment = {} if step.seed is None else {SEED_VARIABLE: str(step.seed)}
     return {
         "source": step.source,
         "owner": step.owner,
         "unguarded": step.unguarded,
-        "environment": {} if step.seed is None else {SEED_VARIABLE: str(step.seed)},
+        "environment": environment | ({UNSEEN_VARIABLE: "1"} if step.unseen else {}),
         "statements": earlier.statements if earlier.was_stopped else None,
     }

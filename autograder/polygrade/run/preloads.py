@@ -1,16 +1,18 @@
 """Decides which imports may be done once for a class, and which notebooks must do their own."""
 
+import ast
 import re
 from collections.abc import Iterable
 from itertools import takewhile
 from pathlib import PurePosixPath
 
-from polygrade.course.helper import used_modules
+from polygrade.course.helper import PACKAGE, used_modules
 from polygrade.plan import Plan, Role
-from polygrade.python_code import TEST_LIBRARIES, imported_modules, imports
+from polygrade.python_code import TEST_LIBRARIES, imported_modules, imports, parse, statements
 from polygrade.run.steps import STUDENT, Script
 
-HELPER = "polylab"
+# Each takes longer to import than a worker takes to start.
+SLOW_LIBRARIES = {"networkx", "nltk", "pandas", "scipy", "seaborn", "sklearn", "statsmodels", "sympy"}
 _MODULE_FILE = re.compile(r"(\w+)\.py\b")
 _SETS_ENVIRONMENT = re.compile(r"\benviron\b|%(set_)?env\b")
 
@@ -26,6 +28,23 @@ def shared_imports(plan: Plan, *, deciding: bool) -> list[str]:
     helper, needed = used_modules(plan.folder(deciding=deciding), "\n".join(texts))
     found += [f"import {name}" for name in helper if not needed & own]  # which it would load on first use
     return [line for line in dict.fromkeys(found) if not imported_modules(line) & own]
+
+
+def own_slow_imports(script: Script, preloaded: set[str]) -> tuple[str, ...]:
+    """Statements that load the slow libraries which this script imports itself, and which are not `preloaded`.
+
+    They name modules only, so that students who import different things from one module can share a worker.
+    """
+    slow, modules = SLOW_LIBRARIES - preloaded, set()
+    sources = (step.source for notebook in script.notebooks for step in notebook)
+    for text in takewhile(lambda text: not _SETS_ENVIRONMENT.search(text), sources):
+        for node in statements(parse(text)) if any(name in text for name in slow) else ():
+            if isinstance(node, ast.Import):
+                modules |= {alias.name for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
+                parts = [f"{node.module}.{alias.name}" for alias in node.names if alias.name.islower()]
+                modules |= {node.module, *(parts if node.module in slow else ())}
+    return tuple(f"import {name}" for name in sorted(modules) if name.partition(".")[0] in slow)
 
 
 def needs_fresh_start(plan: Plan, script: Script, preloaded: set[str]) -> bool:
@@ -47,7 +66,7 @@ def _own_modules(files: Iterable[str], texts: list[str]) -> set[str]:
     names |= {name for text in texts if ".py" in text for name in _MODULE_FILE.findall(text)}
     if any(word in text for text in [*texts, *map(str, paths)] for word in ("matplotlibrc", "MPLBACKEND")):
         names.add("matplotlib")
-    return names - {HELPER}  # ours: its import leaves nothing that forks could share
+    return names - {PACKAGE}  # ours: its import leaves nothing that forks could share
 
 
 def _is_absolute(statement: str) -> bool:

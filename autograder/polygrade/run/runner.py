@@ -1,17 +1,19 @@
 """Runs scripts for any number of threads, giving each a worker of its own."""
 
-from collections import defaultdict, deque
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from polygrade.kernel.channel import Broken
 from polygrade.plan import Plan
-from polygrade.run.host import Host
+from polygrade.run.host import CORES, Host
 from polygrade.run.passes import run_pass
-from polygrade.run.preloads import needs_fresh_start
+from polygrade.run.preloads import needs_fresh_start, own_slow_imports
 from polygrade.run.steps import CellRun, Script
 from polygrade.run.worker import Worker
+
+MAX_IDLE_WORKERS = 12 + 4 * CORES  # each holds its libraries in memory
 
 
 class Runner(Protocol):
@@ -21,10 +23,21 @@ class Runner(Protocol):
     def close(self) -> None: ...
 
 
+class _Kind(NamedTuple):
+    """What a script needs of its worker."""
+
+    host: Host
+    deciding: bool
+    imports: tuple[str, ...] = ()  # beyond the instructor's
+
+
 class ForkRunner:
+    """Runs each notebook in a fork of a worker that has done its imports."""
+
     def __init__(self, host: Host, plan: Plan, mode: str) -> None:
         self._host, self._plan, self._mode = host, plan, mode
-        self._idle: defaultdict[tuple[Host, bool], deque[Worker]] = defaultdict(deque)
+        self._idle: list[tuple[_Kind, Worker]] = []  # the most recently used last
+        self._lock = threading.Lock()
 
     def run(self, script: Script) -> list[list[CellRun]]:
         try:
@@ -34,31 +47,36 @@ class ForkRunner:
 
     def examine(self) -> list[str]:
         """The probe's report on how an isolated plan is isolated. Raises UserError if that does not hold."""
-        with self._worker(self._host, deciding=True):
+        with self._worker(_Kind(self._host, deciding=True)):
             return self._host.proven[self._plan.isolation]
 
     def close(self) -> None:
-        for workers in list(self._idle.values()):
-            while workers:
-                workers.pop().close()
+        while self._idle:
+            self._idle.pop()[1].close()
 
     def _run(self, script: Script) -> list[list[CellRun]]:
-        with self._worker(self._host, script.deciding) as worker:
+        usual = _Kind(self._host, script.deciding)
+        with self._worker(usual) as worker:
+            imports = own_slow_imports(script, worker.preloaded)
+        with self._worker(usual._replace(imports=imports)) as worker:
             if worker.forks_share_nothing and not needs_fresh_start(self._plan, script, worker.preloaded):
                 return run_pass(worker, script)
-        with self._worker(self._host.without_preloads(), script.deciding) as worker:
+        with self._worker(_Kind(self._host.without_preloads(), script.deciding)) as worker:
             return run_pass(worker, script)
 
     @contextmanager
-    def _worker(self, host: Host, deciding: bool) -> Iterator[Worker]:
-        idle = self._idle[host, deciding]
-        try:
-            worker = idle.pop()
-        except IndexError:
-            worker = Worker(host, self._plan, self._mode, deciding=deciding)
+    def _worker(self, kind: _Kind) -> Iterator[Worker]:
+        with self._lock:
+            places = [place for place, (other, _) in enumerate(self._idle) if other == kind]
+            idle = self._idle.pop(places[-1])[1] if places else None
+        worker = idle or Worker(kind.host, self._plan, self._mode, kind.deciding, kind.imports)
         try:
             yield worker
         except BaseException:
             worker.close()
             raise
-        idle.append(worker)
+        with self._lock:
+            self._idle.append((kind, worker))
+            surplus = self._idle.pop(0)[1] if len(self._idle) > MAX_IDLE_WORKERS else None
+        if surplus:
+            surplus.close()

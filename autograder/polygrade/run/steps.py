@@ -16,6 +16,7 @@ class Step:
     owner: str = STUDENT  # or the Role of a cell that holds the instructor's text
     seed: int | None = None  # for hidden inputs
     unguarded: tuple[str, ...] | None = ()  # the tools that the notebook may replace; None for all
+    unseen: bool = False  # nobody sees or tests its figures, so the helper need not build its own
 
 
 @dataclass(frozen=True)

@@ -39,11 +39,14 @@ def _reads_figures(plan: Plan) -> bool:
 class Worker:
     """Serves one kind of pass, so that a showing pass has no way to what a deciding pass holds or leaves."""
 
-    def __init__(self, host: Host, plan: Plan, mode: str, *, deciding: bool) -> None:
-        """An isolated worker is given no work until the probe has failed to get out of one like it."""
+    def __init__(self, host: Host, plan: Plan, mode: str, deciding: bool, imports: tuple[str, ...]) -> None:
+        """It runs the instructor's import statements, and then `imports`.
+
+        An isolated worker is given no work until the probe has failed to get out of one like it.
+        """
         self.plan, self._host = plan, host
         with ExitStack() as cleanup:
-            self._settle(mode, deciding, cleanup)
+            self._settle(mode, deciding, imports, cleanup)
             if plan.isolation.enabled and plan.isolation not in host.proven:
                 host.proven[plan.isolation] = self._prove()
             self.scratch.reset()  # so that its first notebook finds what its later ones do
@@ -59,7 +62,7 @@ class Worker:
     def close(self) -> None:
         self._cleanup.close()
 
-    def _settle(self, mode: str, deciding: bool, cleanup: ExitStack) -> None:
+    def _settle(self, mode: str, deciding: bool, imports: tuple[str, ...], cleanup: ExitStack) -> None:
         plan, host = self.plan, self._host
         backend = host.backend if plan.isolation.enabled else None
         if plan.isolation.enabled and not backend:
@@ -81,7 +84,7 @@ class Worker:
             home=str(self.scratch.home),
             confinement=self._confinement(backend, user) if backend else None,
             environment={MODE_VARIABLE: mode},
-            imports=shared_imports(plan, deciding=deciding) if host.preloads else [],
+            imports=[*shared_imports(plan, deciding=deciding), *imports] if host.preloads else [],
             given=[name for name in plan.folder(deciding=deciding) if name not in plan.editable],
             deciding=deciding,
             reads_figures=deciding and _reads_figures(plan),

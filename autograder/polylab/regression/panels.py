@@ -46,14 +46,14 @@ class Panels:
 
 def alone() -> Axes:
     """Start a figure for a row of panels, and return its axis."""
-    axis = plots.figure(size=(6.4, 2.6))
+    axis = plots.chart(size=(6.4, 2.6))
     axis.set_position((0.06, 0.2, 0.92, 0.68))
     return axis
 
 
 def beside_errors() -> tuple[Axes, Axes]:
     """Start a figure, and return a wide axis for a row of panels and a narrow one for errors."""
-    fits, errors = plots.grid(1, 2, size=(9, 2.7), share=False)
+    fits, errors = plots.charts(1, 2, size=(9, 2.7), share=False)
     fits.set_position((0.04, 0.19, 0.61, 0.69))
     errors.set_position((0.74, 0.19, 0.24, 0.77))
     return fits, errors

@@ -1,5 +1,6 @@
 """The course's look, and the building blocks of its figures. Nothing here fits a model."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -9,6 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
+from polylab.grader_link import UNSEEN_VARIABLE
 from polylab.regression.equations import superscript
 
 Predictor = Callable[[np.ndarray], ArrayLike]
@@ -87,6 +89,40 @@ def grid(
         if share:
             axis.label_outer(remove_inner_ticks=True)
     return list(axes.flat)
+
+
+def chart(xlabel: str = "", ylabel: str = "", title: str = "", size: tuple[float, float] = _SIZE) -> Axes:
+    """Like `figure`, for one that the notebook draws by itself. Never pass the axis to a student's function.
+
+    Where polygrade runs a locked cell only to score the notebook, the axis is a dummy that draws nothing.
+    """
+    return _unseen() or figure(xlabel, ylabel, title, size)
+
+
+def charts(rows: int, columns: int, xlabel: str = "", ylabel: str = "", **layout: Any) -> list[Axes]:
+    """Like `grid`, and a dummy where `chart` is."""
+    return (
+        [dummy] * (rows * columns) if (dummy := _unseen()) else grid(rows, columns, xlabel, ylabel, **layout)
+    )
+
+
+class _Dummy:
+    """Gives itself for any attribute, item or call."""
+
+    def _same(self, *args: Any, **kwargs: Any) -> "_Dummy":
+        return self
+
+    __getitem__ = __call__ = _same
+    __iter__ = None
+
+    def __getattr__(self, name: str) -> "_Dummy":
+        if name.startswith("_"):  # such as IPython's ways to display an object
+            raise AttributeError(name)
+        return self
+
+
+def _unseen() -> Any:
+    return _Dummy() if os.environ.get(UNSEEN_VARIABLE) else None
 
 
 def points(axis: Axes, x: ArrayLike, y: ArrayLike, label: str = "", color: str = TRAIN, **style: Any) -> None:
