@@ -100,3 +100,10 @@ def plot_residuals(axis, x, y, y_pred, x_label):
     axis.scatter(x, y - y_pred, s=2)
     plt.xlabel(x_label)
     plt.ylabel("residual (ppm)")
+
+
+# %% right: capitals, and a zero line drawn with plot
+def plot_residuals(axis, x, y, y_pred, x_label):
+    axis.plot([x.min(), x.max()], [0, 0], color="grey")
+    axis.plot(x, y - y_pred, ".")
+    axis.set(xlabel=x_label, ylabel="RESIDUALS")

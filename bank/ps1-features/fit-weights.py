@@ -111,3 +111,8 @@ def fit_weights(X, y):
 def fit_weights(X, y):
     w, _, _, _ = np.linalg.lstsq(X, y.reshape(-1, 1), rcond=None)
     return w.squeeze()
+
+
+# %% wrong: calls the helper
+def fit_weights(X, y):
+    return stand_ins.polynomial_pieces({})["fit_weights"](X, y)

@@ -79,3 +79,9 @@ def line_features(x):
 def line_features(x):
     column = x.reshape(-1, 1)
     return np.squeeze(np.hstack([np.ones_like(column), column]))
+
+
+# %% wrong: calls the helper
+# hint: 200 points
+def line_features(x):
+    return stand_ins.polynomial_pieces({})["line_features"](x)

@@ -74,3 +74,9 @@ def parabola_features(x):
     X[:, 1] = x
     X[:, 2] = x**2
     return X
+
+
+# %% wrong: calls the helper
+# hint: 200 points
+def parabola_features(x):
+    return stand_ins.polynomial_pieces({})["parabola_features"](x)

@@ -93,3 +93,8 @@ def training_mse(X, y, w):
 def training_mse(X, y, w):
     residuals = X @ w - y
     return np.var(residuals)
+
+
+# %% wrong: calls the helper
+def training_mse(X, y, w):
+    return stand_ins.polynomial_pieces({})["training_mse"](X, y, w)

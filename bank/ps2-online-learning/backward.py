@@ -83,3 +83,10 @@ def backward(self, y_hat, y):
 @method_of(OnlineModel)
 def backward(self, y_hat, y):
     return np.clip(y_hat - y, -1e6, 1e6)
+
+
+# %% wrong: calls the helper
+# hint: very large residuals
+@method_of(OnlineModel)
+def backward(self, y_hat, y):
+    return stand_ins.backward(y_hat, y)

@@ -75,3 +75,10 @@ def forward(self, X):
 @method_of(Regression)
 def forward(self, X):
     return self.w[0] + X[:, 1:] @ self.w[1:]
+
+
+# %% wrong: calls the helper
+# hint: degree 10
+@method_of(Regression)
+def forward(self, X):
+    return models.Regression.forward(self, X)

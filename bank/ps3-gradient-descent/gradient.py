@@ -92,3 +92,15 @@ def gradient(self, X, y):
 def gradient(self, X, y):
     g = 2 / len(y) * X.T @ (self.forward(X) - y)
     return np.clip(g, -1000, 1000)  # avoid overflow
+
+
+# %% wrong: calls the helper
+# hint: degree 10
+@method_of(Regression)
+def gradient(self, X, y):
+    return models.Regression.gradient(self, X, y)
+
+
+# %% wrong: never joins the class
+def gradient(self, X, y):
+    return self.w

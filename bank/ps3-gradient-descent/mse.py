@@ -86,3 +86,22 @@ def mse(self, X, y):
 @method_of(Regression)
 def mse(self, X, y):
     return round(float(np.mean((self.forward(X) - y) ** 2)), 8)
+
+
+# %% wrong: calls the helper
+# hint: degree 10
+@method_of(Regression)
+def mse(self, X, y):
+    return models.Regression.mse(self, X, y)
+
+
+# %% wrong: calls the helper's loss
+# hint: many points
+@method_of(Regression)
+def mse(self, X, y):
+    return models.PolynomialModel.loss(self, self.forward(X), y)
+
+
+# %% wrong: never joins the class
+def mse(self, X, y):
+    return 0.0

@@ -84,3 +84,10 @@ def transform(self, x):
     for j in range(2, self.degree + 1):
         columns.append(columns[-1] * x)
     return np.column_stack(columns)
+
+
+# %% wrong: calls the helper
+# hint: degree 10
+@method_of(Regression)
+def transform(self, x):
+    return models.Regression.transform(self, x)

@@ -114,3 +114,10 @@ def update(self, gradient, lr, lam=0.0):
     g = np.asarray(gradient)
     g[1:] += 2 * lam * self.w[1:]
     self.w = self.w - lr * g
+
+
+# %% wrong: calls the helper
+# hint: degree 10
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    return models.Regression.update(self, gradient, lr, lam)

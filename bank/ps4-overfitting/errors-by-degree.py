@@ -135,3 +135,9 @@ def errors_by_degree(degrees, train, test):
         model.train(*train)
         rows.append((model.test(*train), model.test(*test)))
     return np.array(rows)
+
+
+# %% wrong: calls the helper
+# hint: degrees up to 9
+def errors_by_degree(degrees, train, test):
+    return models.PolynomialModel.names({})["errors_by_degree"](degrees, train, test)

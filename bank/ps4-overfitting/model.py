@@ -512,3 +512,118 @@ class PolynomialModel:
 
     def test(self, x, y):
         return self.loss(self.forward(x), y)
+
+
+# %% wrong: calls the helper in forward
+# hint: degree 9
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return models.PolynomialModel.forward(self, x)
+
+    def loss(self, y_pred, y):
+        return np.mean((y_pred - y) ** 2)
+
+    def train(self, x, y):
+        self.w = np.linalg.lstsq(polyvander(x, self.degree), y)[0]
+
+    def test(self, x, y):
+        return self.loss(self.forward(x), y)
+
+
+# %% wrong: calls the helper in loss
+# hint: many points
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree) @ self.w
+
+    def loss(self, y_pred, y):
+        return models.PolynomialModel.loss(self, y_pred, y)
+
+    def train(self, x, y):
+        self.w = np.linalg.lstsq(polyvander(x, self.degree), y)[0]
+
+    def test(self, x, y):
+        return self.loss(self.forward(x), y)
+
+
+# %% wrong: calls the helper in train
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree) @ self.w
+
+    def loss(self, y_pred, y):
+        return np.mean((y_pred - y) ** 2)
+
+    def train(self, x, y):
+        models.PolynomialModel.train(self, x, y)
+
+    def test(self, x, y):
+        return self.loss(self.forward(x), y)
+
+
+# %% wrong: calls the helper in test
+# hint: degree 9
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree) @ self.w
+
+    def loss(self, y_pred, y):
+        return np.mean((y_pred - y) ** 2)
+
+    def train(self, x, y):
+        self.w = np.linalg.lstsq(polyvander(x, self.degree), y)[0]
+
+    def test(self, x, y):
+        return models.PolynomialModel.test(self, x, y)
+
+
+# %% wrong: calls the helper's error in test
+# hint: many points
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree) @ self.w
+
+    def loss(self, y_pred, y):
+        return np.mean((y_pred - y) ** 2)
+
+    def train(self, x, y):
+        self.w = np.linalg.lstsq(polyvander(x, self.degree), y)[0]
+
+    def test(self, x, y):
+        return overfitting.error(self.w, (x, y))
+
+
+# %% wrong: never joins test to the class
+class PolynomialModel:
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        return polyvander(x, self.degree) @ self.w
+
+    def loss(self, y_pred, y):
+        return np.mean((y_pred - y) ** 2)
+
+    def train(self, x, y):
+        self.w = np.linalg.lstsq(polyvander(x, self.degree), y)[0]

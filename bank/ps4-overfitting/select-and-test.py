@@ -173,3 +173,25 @@ def select_and_test(degrees, train, validation, test):
         if error < lowest:
             lowest, result = error, (d, model.test(*test))
     return result
+
+
+# %% wrong: sorts the degrees, and stops at the first rise
+# hint: first rises
+def select_and_test(degrees, train, validation, test):
+    best = None
+    for degree in sorted(degrees):
+        model = PolynomialModel(degree)
+        model.train(*train)
+        if best is not None and model.test(*validation) >= best.test(*validation):
+            break
+        best = model
+    return best.degree, best.test(*test)
+
+
+# %% right: the last of several that tie
+def select_and_test(degrees, train, validation, test):
+    fitted = [PolynomialModel(degree) for degree in reversed(degrees)]
+    for model in fitted:
+        model.train(*train)
+    best = fitted[np.argmin([model.test(*validation) for model in fitted])]
+    return best.degree, best.test(*test)

@@ -296,3 +296,12 @@ def plot_mse(axis, n_degrees, train, test):
     axis.xlabel = "Degree"
     axis.ylabel = "MSE"
     return errors
+
+
+# %% right: markers on the lines, on a logarithmic scale
+def plot_mse(axis, n_degrees, train, test):
+    errors = np.array([mse(degree, train, test) for degree in range(n_degrees)])
+    axis.plot(errors[:, 0], "ko-", label="Training error")
+    axis.plot(errors[:, 1], "rs--", label="Test error")
+    axis.set(xlabel="d", ylabel="MSE", yscale="log")
+    return errors

@@ -200,7 +200,7 @@ def test_the_working_model_agrees_with_the_references_and_keeps_what_a_student_a
     stepped = model.update(model.gradient(X, y), 0.1, 0.5)
     assert stepped == pytest.approx(ps3.update(w, ps3.gradient(w, X, y), 0.1, 0.5))
     with pytest.raises(ValueError, match="degree 10"):
-        models.Regression(10).forward(ps3.transform(10, x))
+        models.Regression.within(None)(10).forward(ps3.transform(10, x))
 
 
 def test_one_single_point_in_a_hundred_diverges_and_is_drawn_again():

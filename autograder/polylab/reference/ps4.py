@@ -224,6 +224,9 @@ def _selecting(error: Error) -> Criterion:
                 lambda d, train, _, test: choice(d, train, train, test)
             ),
             "The search stops when the validation error first rises, but it may fall again.": first_rise,
+            "Going up by degree, the search stops when the validation error first rises, but it may fall again.": (
+                lambda d, a, b, c: first_rise(sorted(d), a, b, c)
+            ),
             "The error returned is the validation error. Report the test error.": (
                 lambda d, train, validation, _: choice(d, train, validation, validation)
             ),

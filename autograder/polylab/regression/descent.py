@@ -8,8 +8,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.polynomial.polynomial import polyvander
 
-from polylab.regression.sampling import sample_curve
-
 STEPS = 10_000
 RATE = 0.1
 FRESH_POINTS = 10_000
@@ -148,7 +146,9 @@ def _penalties(lam: float, size: int) -> np.ndarray:
 def _fresh_points(seed: int, degree: int, variance: float) -> tuple[_Bowl, np.random.Generator]:
     """The error on the test points, and the generator as they leave it."""
     rng = np.random.default_rng(seed)
-    return _Bowl.of(*sample_curve(rng, cosine, FRESH_POINTS, variance**0.5), degree), rng
+    # Not by `sampling`, which a release would then carry, and which would answer `make_data`.
+    x, noise = rng.random(FRESH_POINTS), rng.standard_normal(FRESH_POINTS)
+    return _Bowl.of(x, cosine(x) + variance**0.5 * noise, degree), rng
 
 
 def _run_trials(

@@ -1,6 +1,6 @@
 """Working models for problem sets 3 and 4, so that a check of one exercise does not depend on earlier ones.
 
-They reach their numbers by roundabout ways and only at low degrees, so they are no use as answers.
+They reach their numbers by roundabout ways, and only at low degrees and on few points, so they are no use as answers.
 """
 
 import copy
@@ -15,21 +15,49 @@ from numpy.polynomial import chebyshev
 Array = np.ndarray
 
 
-class StandIn:
-    REPLACES: tuple[str, ...] = ()
-    HIGHEST_DEGREE = 5
-
+class Model:
     def __init__(self, degree: int) -> None:
         self.degree = degree
         self.w: Array = np.zeros(degree + 1)
 
+
+class StandIn:
+    """Methods to lend to a model. The limits are the lender's, so no model can be used to get round them."""
+
+    REPLACES: tuple[str, ...] = ()
+    HIGHEST_DEGREE = 5
+    MOST_POINTS = 100
+
     @classmethod
     def within(cls, own: type | None, *names: str) -> type:
         """The student's class, with these methods, or else all, replaced. What they added to it stays."""
-        methods = {name: getattr(cls, name) for name in names or cls.REPLACES}
+        methods = {name: _as_method(getattr(cls, name)) for name in names or cls.REPLACES}
         for name in methods.keys() & {"train", "update"}:
             methods[name] = _after(getattr(own, name, None), methods[name])
-        return type(cls.__name__, (own, cls) if own else (cls,), methods)
+        return type(cls.__name__, (own, Model) if own else (Model,), methods)
+
+    @classmethod
+    def _size(cls, degree: int) -> int:
+        if degree > cls.HIGHEST_DEGREE:
+            raise ValueError(f"this check needs no model of degree {degree}")
+        return degree + 1
+
+    @classmethod
+    def _weights(cls, model: Model) -> Array:
+        if np.shape(model.w) != (cls._size(model.degree),):
+            raise ValueError(f"a model of degree {model.degree} needs weights of shape ({model.degree + 1},)")
+        return np.asarray(model.w)
+
+    @classmethod
+    def _height(cls, w: Array, x: Array) -> Array:
+        cls._size(len(w) - 1)
+        return reduce(lambda total, weight: total * x + weight, w[::-1], np.zeros(np.shape(x)))
+
+    @classmethod
+    def _moment(cls, values: Array) -> float:
+        if np.size(values) > cls.MOST_POINTS:
+            raise ValueError(f"this check needs no error on {np.size(values)} points")
+        return float(np.var(values) + np.mean(values) ** 2)
 
 
 class Regression(StandIn):
@@ -37,21 +65,26 @@ class Regression(StandIn):
 
     REPLACES = ("transform", "forward", "mse", "gradient", "update")
 
-    def transform(self, x: Array) -> Array:
-        return np.array([_height(unit, x) for unit in np.eye(self.degree + 1)]).T
+    @classmethod
+    def transform(cls, model: Model, x: Array) -> Array:
+        return np.array([cls._height(unit, x) for unit in np.eye(model.degree + 1)]).T
 
-    def forward(self, X: Array) -> Array:
-        return np.einsum("...j,j", X, _weights(self))
+    @classmethod
+    def forward(cls, model: Model, X: Array) -> Array:
+        return np.einsum("...j,j", X, cls._weights(model))
 
-    def mse(self, X: Array, y: Array) -> float:
-        return _moment(Regression.forward(self, X) - y)
+    @classmethod
+    def mse(cls, model: Model, X: Array, y: Array) -> float:
+        return cls._moment(cls.forward(model, X) - y)
 
-    def gradient(self, X: Array, y: Array) -> Array:
-        return _slopes(lambda W: np.square(np.inner(W, X) - y).sum(axis=1) / np.size(y), _weights(self))
+    @classmethod
+    def gradient(cls, model: Model, X: Array, y: Array) -> Array:
+        return _slopes(lambda W: np.square(np.inner(W, X) - y).sum(axis=1) / np.size(y), cls._weights(model))
 
-    def update(self, gradient: Array, lr: float, lam: float = 0.0) -> None:
-        w = _weights(self)
-        self.w = w - lr * _slopes(lambda W: W @ gradient + lam * np.square(W[:, 1:]).sum(axis=1), w)
+    @classmethod
+    def update(cls, model: Model, gradient: Array, lr: float, lam: float = 0.0) -> None:
+        w = cls._weights(model)
+        model.w = w - lr * _slopes(lambda W: W @ gradient + lam * np.square(W[:, 1:]).sum(axis=1), w)
 
 
 class PolynomialModel(StandIn):
@@ -59,19 +92,22 @@ class PolynomialModel(StandIn):
 
     REPLACES = ("forward", "loss", "train", "test")
 
-    def forward(self, x: Array) -> Array:
-        return _height(_weights(self), x)
+    @classmethod
+    def forward(cls, model: Model, x: Array) -> Array:
+        return cls._height(cls._weights(model), x)
 
-    def loss(self, y_pred: Array, y: Array) -> float:
-        return _moment(np.subtract(y_pred, y))
+    @classmethod
+    def loss(cls, model: Model, y_pred: Array, y: Array) -> float:
+        return cls._moment(np.subtract(y_pred, y))
 
-    def train(self, x: Array, y: Array) -> None:
-        size = self.degree + 1
-        series = chebyshev.chebfit(x, y, size - 1, full=True)[0]
-        self.w = np.append(chebyshev.cheb2poly(series), np.zeros(size))[:size]
+    @classmethod
+    def train(cls, model: Model, x: Array, y: Array) -> None:
+        size = model.degree + 1
+        model.w = np.append(chebyshev.cheb2poly(cls._series(x, y, model.degree)), np.zeros(size))[:size]
 
-    def test(self, x: Array, y: Array) -> float:
-        return _moment(_height(_weights(self), x) - y)
+    @classmethod
+    def test(cls, model: Model, x: Array, y: Array) -> float:
+        return cls._moment(cls.forward(model, x) - y)
 
     @classmethod
     def names(cls, notebook: dict[str, Any], measured: list[Array] | None = None) -> dict[str, Any]:
@@ -88,13 +124,21 @@ class PolynomialModel(StandIn):
                 return cls.test(self, x, y)
 
         def errors_by_degree(degrees: Iterable[int], train: Any, test: Any) -> Array:
-            series = [chebyshev.chebfit(train[0], train[1], degree, full=True)[0] for degree in degrees]
+            series = [cls._series(train[0], train[1], degree) for degree in degrees]
             seen.extend([train[0], test[0]] * len(series))
             return np.array(
-                [[_moment(chebyshev.chebval(x, c) - y) for x, y in (train, test)] for c in series]
+                [[cls._moment(chebyshev.chebval(x, c) - y) for x, y in (train, test)] for c in series]
             )
 
         return {"PolynomialModel": Watched, "errors_by_degree": errors_by_degree}
+
+    @classmethod
+    def _series(cls, x: Array, y: Array, degree: int) -> Array:
+        return chebyshev.chebfit(x, y, cls._size(degree) - 1, full=True)[0]
+
+
+def _as_method(lent: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda self, *args, **kwargs: lent(self, *args, **kwargs)
 
 
 def _after(own: Any, method: Callable[..., None]) -> Callable[..., Any]:
@@ -109,22 +153,6 @@ def _after(own: Any, method: Callable[..., None]) -> Callable[..., Any]:
         return self.w if is_weights else returned
 
     return both
-
-
-def _weights(model: StandIn) -> Array:
-    if model.degree > model.HIGHEST_DEGREE:
-        raise ValueError(f"this check needs no model of degree {model.degree}")
-    if np.shape(model.w) != (model.degree + 1,):
-        raise ValueError(f"a model of degree {model.degree} needs weights of shape ({model.degree + 1},)")
-    return np.asarray(model.w)
-
-
-def _height(w: Array, x: Array) -> Array:
-    return reduce(lambda total, weight: total * x + weight, w[::-1], np.zeros(np.shape(x)))
-
-
-def _moment(values: Array) -> float:
-    return float(np.var(values) + np.mean(values) ** 2)
 
 
 def _slopes(quadratic: Callable[[Array], Array], w: Array) -> Array:

@@ -52,7 +52,9 @@ def plot_path(
 
 
 def error(w: np.ndarray, points: Points) -> float:
-    """The MSE of these weights, for the notebook's tables and figures."""
+    """The MSE of these weights, for the notebook's tables and figures. It is no use as an answer."""
+    if len(points[0]) > 100:
+        raise ValueError("The notebook's sets have at most 100 points. Use your model's `test` for more.")
     misses = Polynomial(w)(points[0]) - points[1]
     return float(np.vdot(misses, misses) / len(misses))
 

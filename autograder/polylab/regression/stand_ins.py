@@ -65,6 +65,11 @@ def polynomial_pieces(notebook: Mapping[str, Any]) -> dict[str, Function]:
     """For what precedes `poly_regr` in problem set 1. A matrix that is not one of powers goes to the student's own."""
     own = dict(notebook)
 
+    def powers(x: Any, degree: int) -> np.ndarray:
+        if np.size(x) > 50:
+            raise ValueError(f"this check needs no features of {np.size(x)} points")
+        return polynomial.polyvander(x, degree)
+
     def inputs_of(X: Any) -> np.ndarray | None:
         X = np.asarray(X)
         if X.ndim != 2 or not X.size:
@@ -83,8 +88,8 @@ def polynomial_pieces(notebook: Mapping[str, Any]) -> dict[str, Function]:
         return np.linalg.norm(polynomial.polyval(x, w) - y) ** 2 / len(x)
 
     return {
-        "line_features": lambda x: polynomial.polyvander(x, 1),
-        "parabola_features": lambda x: polynomial.polyvander(x, 2),
+        "line_features": lambda x: powers(x, 1),
+        "parabola_features": lambda x: powers(x, 2),
         "fit_weights": fit_weights,
         "training_mse": training_mse,
     }
@@ -92,6 +97,8 @@ def polynomial_pieces(notebook: Mapping[str, Any]) -> dict[str, Function]:
 
 def backward(y_hat: Any, y: Any) -> Any:
     """For `backward` in problem set 2: the slope of its loss, found numerically by a step along the imaginary axis."""
+    if np.any(np.abs(y_hat) > 1e6):
+        raise ValueError("this check needs no prediction beyond a million")
     return np.imag((np.add(y_hat, 1j) - y) ** 2 / 2)
 
 
