@@ -4,11 +4,13 @@ matplotlib is imported only where it is used, since some notebooks must start wi
 """
 
 import io
+import sys
 from base64 import b64encode
 from collections.abc import Callable
 from typing import Any
 
 from IPython.core import pylabtools
+from IPython.core.events import EventManager
 from IPython.core.pylabtools import print_figure
 
 ONE_PIXEL = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAAAAAA6fptVAAAACklEQVR4nGP4DwABAQEAsTj2FAAAAABJRU5ErkJggg=="
@@ -16,7 +18,7 @@ MARGIN_INCHES = 0.6  # room for labels that overhang the figure
 BORDER_PIXELS = 8
 
 
-def install(*, shown: bool, must_lay_out: Callable[[], bool]) -> None:
+def install(events: EventManager, *, shown: bool, must_lay_out: Callable[[], bool]) -> None:
     """Takes effect when a notebook starts the inline back end, if it ever does.
 
     Drawing fills in a figure's colours, ticks and positions, and fails on bad mathematics. So a figure that is
@@ -30,6 +32,13 @@ def install(*, shown: bool, must_lay_out: Callable[[], bool]) -> None:
             figure.draw_without_rendering()
         return render(figure) if shown else ONE_PIXEL
 
+    def skip_redrawing() -> None:
+        """After each cell, pyplot draws the figures that changed, as if they were in windows."""
+        if (helpers := sys.modules.get("matplotlib._pylab_helpers")) and (shown or not must_lay_out()):
+            for manager in helpers.Gcf.get_all_fig_managers():
+                manager.canvas.figure.stale = False
+
+    events.register("post_execute", skip_redrawing)
     pylabtools.print_figure = to_picture  # type: ignore[assignment]
 
 

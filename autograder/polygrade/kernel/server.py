@@ -107,7 +107,11 @@ class Server:
         with self._confined(work, home, **confinement) if confinement else nullcontext():
             pools.set_cores(cores)
             self.cells = Cells({os.path.join(work, name) for name in given}, watches_handlers=not deciding)
-            figures.install(shown=not deciding, must_lay_out=lambda: reads_figures or self.cells.in_a_test)
+            figures.install(
+                self.cells.shell.events,
+                shown=not deciding,
+                must_lay_out=lambda: reads_figures or self.cells.in_a_test,
+            )
             before = _shared_by_forks(work)
             for statement in imports:
                 with suppress(Exception, SystemExit):  # its own cell will show the error

@@ -34,7 +34,7 @@ def plot_fits(fits: Mapping[str, np.ndarray], training_sets: Sequence[Points]) -
 
 def plot_errors(degrees: ArrayLike, errors: ArrayLike) -> None:
     """`errors` has a row (training error, validation error) for each degree."""
-    axis = plots.figure("Degree d", "MSE", size=(5.4, 2.9))
+    axis = plots.chart("Degree d", "MSE", size=(5.4, 2.9))
     _draw_errors(axis, degrees, errors)
     axis.set_ylim(1e-4, 1e2)
 
