@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Any
 
+import nbformat
+from nbgrader.utils import compute_checksum
+
 from polygrade.course.folder import Course
 from polygrade.publish.outputs import joined
 from polygrade.publish.student_view import student_view
@@ -68,8 +71,8 @@ class Answers:
             return []
         if whole["metadata"].get("polygrade", {"stand_in": True}).get("stand_in"):
             return []
-        for cell in whole["cells"]:
-            cell["by_student"] = cell["metadata"].get("polygrade", {}).get("by_student", False)
+        for cell, by_student in zip(whole["cells"], _by_student(whole), strict=True):
+            cell["by_student"] = by_student
         if not with_hidden:
             student_view(whole)
         return whole["cells"]
@@ -95,6 +98,23 @@ def find_answer(cells: list[Cell], name: str) -> Answer:
     figures = [cell for cell in cells[start + 1 : place] if any(map(_is_picture, cell.get("outputs", ())))]
     shown = [cell for cell in own or elsewhere if joined(cell["source"]).strip()]
     return Answer(shown, figures[-1] if figures else None, gathered=not own, is_task=is_task)
+
+
+def _by_student(notebook: dict[str, Any]) -> list[bool]:
+    """Whether each cell's text is the student's. polygrade 0.1.0 stored neither this nor a showing pass."""
+    stored = [cell["metadata"].get("polygrade", {}).get("by_student", False) for cell in notebook["cells"]]
+    if any(stored) or "shown" in notebook["metadata"]["polygrade"]:
+        return stored
+    return [_may_be_students(cell) for cell in notebook["cells"]]
+
+
+def _may_be_students(cell: Cell) -> bool:
+    """Of an answer that is not as it was released, and of any cell that nbgrader does not know."""
+    labels = _labels(cell)
+    if not labels.get("solution"):
+        return "grade_id" not in labels
+    as_read = nbformat.from_dict(cell | {"source": joined(cell["source"])})
+    return bool(compute_checksum(as_read) != labels.get("checksum"))
 
 
 def _likeness(answer: Answer, student: str) -> Likeness:
