@@ -77,3 +77,28 @@ def annual_means(record, min_weeks):
 def annual_means(record, min_weeks):
     groups = record.groupby(record["date"].dt.year)["co2"]
     return groups.mean()[groups.nunique() >= min_weeks]
+
+
+# %% right: aggregates mean and size
+def annual_means(record, min_weeks):
+    """The mean CO2 of each calendar year that has enough rows.
+
+    record: a DataFrame with the columns "date", "year" (with its fraction) and "co2", in any order of rows
+
+    Returns a Series whose index is the calendar year, such as 1975, in rising order.
+    """
+    table = record.groupby(record["year"].astype(int))["co2"].agg(["mean", "size"])
+    return table.loc[table["size"] >= min_weeks, "mean"]
+
+
+# %% wrong: adds a column to the record
+def annual_means(record, min_weeks):
+    """The mean CO2 of each calendar year that has enough rows.
+
+    record: a DataFrame with the columns "date", "year" (with its fraction) and "co2", in any order of rows
+
+    Returns a Series whose index is the calendar year, such as 1975, in rising order.
+    """
+    record["calendar"] = record["date"].dt.year
+    groups = record.groupby("calendar")["co2"]
+    return groups.mean()[groups.size() >= min_weeks]

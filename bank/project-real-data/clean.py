@@ -71,3 +71,29 @@ def clean(weeks, min_days):
 def clean(weeks, min_days):
     kept = weeks.loc[weeks["days"] >= min_days, ["date", "year", "co2"]]
     return kept.sort_values("date", ignore_index=True)
+
+
+# %% right: query and filter
+def clean(weeks, min_days):
+    """Keep the well-measured weeks.
+
+    weeks: a DataFrame whose columns include "date", "year", "co2" and "days"
+
+    Returns a new DataFrame with just the columns "date", "year" and "co2", in that order.
+    Its rows keep their order, and its index is 0, 1, 2, ...
+    """
+    kept = weeks.query("days >= @min_days")
+    return kept.filter(items=["date", "year", "co2"]).reset_index(drop=True)
+
+
+# %% wrong: sorts the rows by date
+def clean(weeks, min_days):
+    """Keep the well-measured weeks.
+
+    weeks: a DataFrame whose columns include "date", "year", "co2" and "days"
+
+    Returns a new DataFrame with just the columns "date", "year" and "co2", in that order.
+    Its rows keep their order, and its index is 0, 1, 2, ...
+    """
+    kept = weeks.loc[weeks["days"] >= min_days, ["date", "year", "co2"]]
+    return kept.sort_values("date", ignore_index=True)

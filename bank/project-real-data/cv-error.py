@@ -84,3 +84,25 @@ def cv_error(model, years, co2, folds):
 def cv_error(model, years, co2, folds):
     scores = cross_val_score(model, years, co2, cv=folds, scoring="neg_root_mean_squared_error")
     return scores.mean() ** 2
+
+
+# %% right: clones the model by hand
+def cv_error(model, years, co2, folds):
+    from sklearn.base import clone
+
+    errors = []
+    for train, validation in folds:
+        fitted = clone(model).fit(years[train], co2[train])
+        errors.append(np.mean((fitted.predict(years[validation]) - co2[validation]) ** 2))
+    return float(np.mean(errors))
+
+
+# %% wrong: passes only the number of folds
+def cv_error(model, years, co2, folds):
+    """The mean of the folds' validation errors, as one number.
+
+    model: any scikit-learn model that can be fitted to (years, co2), two arrays of shape (N,)
+    folds: a list of pairs (training positions, validation positions)
+    """
+    scores = cross_val_score(model, years, co2, cv=len(folds), scoring="neg_mean_squared_error")
+    return -scores.mean()

@@ -63,3 +63,31 @@ def decimal_year(dates):
 def decimal_year(dates):
     days = 366 if dates.dt.is_leap_year.any() else 365
     return dates.dt.year + (dates.dt.day_of_year - 1) / days
+
+
+# %% right: apply with a helper
+def decimal_year(dates):
+    """Turn dates into years with a fraction.
+
+    dates: a Series of dates
+
+    Returns a Series of numbers, not rounded, with the same index.
+    """
+
+    def convert(date):
+        length = 366 if date.is_leap_year else 365
+        return date.year + (date.dayofyear - 1) / length
+
+    return dates.apply(convert)
+
+
+# %% wrong: a new Series loses the index
+def decimal_year(dates):
+    """Turn dates into years with a fraction.
+
+    dates: a Series of dates
+
+    Returns a Series of numbers, not rounded, with the same index.
+    """
+    values = [d.year + (d.day_of_year - 1) / (366 if d.is_leap_year else 365) for d in dates]
+    return pd.Series(values)

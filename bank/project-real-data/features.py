@@ -98,3 +98,38 @@ def features(years, degree, harmonics):
     for h in range(1, harmonics + 1):
         columns += [np.sin(2**h * np.pi * years), np.cos(2**h * np.pi * years)]
     return np.column_stack(columns)
+
+
+# %% right: fills strided slices
+def features(years, degree, harmonics):
+    """The feature matrix for a trend and the seasons.
+
+    years: the times t, an array of shape (N,)
+    degree: 1 or more
+    harmonics: 0 or more
+
+    Returns an array of shape (N, degree + 2 * harmonics).
+    """
+    X = np.empty((len(years), degree + 2 * harmonics))
+    X[:, :degree] = ((years[:, None] - 1980) / 20) ** np.arange(1, degree + 1)
+    angles = 2 * np.pi * np.outer(years, np.arange(1, harmonics + 1))
+    X[:, degree::2] = np.sin(angles)
+    X[:, degree + 1 :: 2] = np.cos(angles)
+    return X
+
+
+# %% wrong: doubles the frequency each time, again
+def features(years, degree, harmonics):
+    """The feature matrix for a trend and the seasons.
+
+    years: the times t, an array of shape (N,)
+    degree: 1 or more
+    harmonics: 0 or more
+
+    Returns an array of shape (N, degree + 2 * harmonics).
+    """
+    u = (years - 1980) / 20
+    columns = [u**j for j in range(1, degree + 1)]
+    for h in range(1, harmonics + 1):
+        columns += [np.sin(2**h * np.pi * years), np.cos(2**h * np.pi * years)]
+    return np.column_stack(columns)

@@ -83,3 +83,33 @@ def forecast(past_years, past_co2, future_years):
 def forecast(past_years, past_co2, future_years):
     recent = years >= years.max() - 10
     return make_model(2, 3, 0.001).fit(years[recent], co2[recent]).predict(future_years)
+
+
+# %% right: recent quadratic shifted by the last residuals
+def forecast(past_years, past_co2, future_years):
+    """Predict the CO2 at future_years.
+
+    past_years, past_co2: arrays of shape (N,), in order of time, which cover 20 years or more
+    future_years: an array of shape (M,), in order of time, within the two years that follow
+
+    Returns an array of shape (M,).
+    """
+    recent = past_years >= past_years[-1] - 20
+    model = make_model(2, 3, 0.001).fit(past_years[recent], past_co2[recent])
+    last = past_years >= past_years[-1] - 1
+    offset = np.mean(past_co2[last] - model.predict(past_years[last]))
+    return model.predict(future_years) + offset
+
+
+# %% wrong: fits the notebook's globals
+def forecast(past_years, past_co2, future_years):
+    """Predict the CO2 at future_years.
+
+    past_years, past_co2: arrays of shape (N,), in order of time, which cover 20 years or more
+    future_years: an array of shape (M,), in order of time, within the two years that follow
+
+    Returns an array of shape (M,).
+    """
+    model = make_model(2, 3, 0.001).fit(years, co2)
+    offset = np.mean(co2[-52:] - model.predict(years[-52:]))
+    return model.predict(future_years) + offset

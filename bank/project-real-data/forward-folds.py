@@ -94,3 +94,37 @@ def forward_folds(years, cutoffs, horizon):
 def forward_folds(years, cutoffs, horizon):
     t = pd.Series(years)
     return [(np.flatnonzero(t < c), np.flatnonzero(t.between(c, c + horizon))) for c in cutoffs]
+
+
+# %% right: masks on a position array
+def forward_folds(years, cutoffs, horizon):
+    """Folds that train on the past and validate on what came next.
+
+    years: an array of shape (N,), not necessarily sorted
+    cutoffs: a list of years
+    horizon: a number of years
+
+    Returns a list with a pair (training positions, validation positions) for each cutoff, in the
+    order given. Each is an array of integer positions in `years`, in rising order.
+    """
+    positions = np.arange(len(years))
+    return [(positions[years < c], positions[(years >= c) & (years < c + horizon)]) for c in cutoffs]
+
+
+# %% wrong: slices of argsort are not in rising order
+def forward_folds(years, cutoffs, horizon):
+    """Folds that train on the past and validate on what came next.
+
+    years: an array of shape (N,), not necessarily sorted
+    cutoffs: a list of years
+    horizon: a number of years
+
+    Returns a list with a pair (training positions, validation positions) for each cutoff, in the
+    order given. Each is an array of integer positions in `years`, in rising order.
+    """
+    order = np.argsort(years)
+    folds = []
+    for cutoff in cutoffs:
+        a, b = np.searchsorted(years[order], [cutoff, cutoff + horizon])
+        folds.append((order[:a], order[a:b]))
+    return folds

@@ -52,3 +52,16 @@ def interval(estimates, level):
 def interval(estimates, level):
     tail = round(100 * (1 - level) / 2)
     return np.percentile(estimates, tail), np.percentile(estimates, 100 - tail)
+
+
+# %% wrong: truncates the tail to a whole percent
+def interval(estimates, level):
+    """The interval that holds the middle share `level` of the estimates.
+
+    estimates: a one-dimensional array
+    level: a number between 0 and 1
+
+    Returns (low, high).
+    """
+    tail = int(100 * (1 - level) / 2)
+    return np.percentile(estimates, tail), np.percentile(estimates, 100 - tail)

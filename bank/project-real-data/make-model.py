@@ -85,3 +85,11 @@ scaler = StandardScaler()
 def make_model(degree, harmonics, alpha):
     columns = FunctionTransformer(features, kw_args={"degree": degree, "harmonics": harmonics})
     return Pipeline([("features", columns), ("scale", scaler), ("ridge", Ridge(alpha=alpha))])
+
+
+# %% wrong: ridge without an intercept
+def make_model(degree, harmonics, alpha):
+    """Return a new Pipeline of new steps: features, scaling and ridge regression, not yet fitted."""
+    expand = FunctionTransformer(features, kw_args={"degree": degree, "harmonics": harmonics})
+    ridge = Ridge(alpha=alpha, fit_intercept=False)
+    return Pipeline([("expand", expand), ("scale", StandardScaler()), ("ridge", ridge)])

@@ -93,3 +93,27 @@ def parse_dates(codes):
 # %% wrong: builds a new Series from a list and loses the index
 def parse_dates(codes):
     return pd.Series(pd.to_datetime(["19" + str(c) for c in codes], format="%Y%m%d"))
+
+
+# %% right: assembles year month and day
+def parse_dates(codes):
+    """Turn numbers of the form YYMMDD into dates of the 1900s.
+
+    codes: a Series of integers
+
+    Returns a Series of dates, such as pd.to_datetime makes, with the same index and in the same order.
+    """
+    parts = pd.DataFrame({"year": 1900 + codes // 10000, "month": codes // 100 % 100, "day": codes % 100})
+    return pd.to_datetime(parts)
+
+
+# %% wrong: moves back only the years after 2060
+def parse_dates(codes):
+    """Turn numbers of the form YYMMDD into dates of the 1900s.
+
+    codes: a Series of integers
+
+    Returns a Series of dates, such as pd.to_datetime makes, with the same index and in the same order.
+    """
+    dates = pd.to_datetime(codes.astype(str), format="%y%m%d")
+    return dates.where(dates.dt.year < 2060, dates - pd.DateOffset(years=100))

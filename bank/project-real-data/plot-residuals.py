@@ -107,3 +107,11 @@ def plot_residuals(axis, x, y, y_pred, x_label):
     axis.plot([x.min(), x.max()], [0, 0], color="grey")
     axis.plot(x, y - y_pred, ".")
     axis.set(xlabel=x_label, ylabel="RESIDUALS")
+
+
+# %% wrong: label is the literal text x_label
+def plot_residuals(axis, x, y, y_pred, x_label):
+    """Draw the residuals against x, as points. x, y and y_pred are arrays of shape (N,)."""
+    axis.scatter(x, y - y_pred, s=2)
+    axis.set_xlabel("x_label")
+    axis.set_ylabel("Residual (ppm)")

@@ -121,3 +121,44 @@ def resample_blocks(blocks, rng):
     _, starts, counts = np.unique(blocks, return_index=True, return_counts=True)
     drawn = rng.integers(len(starts), size=len(starts))
     return np.concatenate([np.arange(starts[i], starts[i] + counts[i]) for i in drawn])
+
+
+# %% right: multinomial counts and repeat
+def resample_blocks(blocks, rng):
+    """Draw one resample of whole blocks.
+
+    blocks: an array of N integers; the rows of a block need not be next to one another
+    rng: a NumPy generator, as made by np.random.default_rng(seed)
+
+    Returns a one-dimensional array of integer positions. Its length may differ from N.
+    """
+    labels, which = np.unique(blocks, return_inverse=True)
+    B = len(labels)
+    counts = rng.multinomial(B, np.full(B, 1 / B))
+    return np.repeat(np.arange(len(blocks)), counts[which])
+
+
+# %% wrong: draws labels from the rows
+def resample_blocks(blocks, rng):
+    """Draw one resample of whole blocks.
+
+    blocks: an array of N integers; the rows of a block need not be next to one another
+    rng: a NumPy generator, as made by np.random.default_rng(seed)
+
+    Returns a one-dimensional array of integer positions. Its length may differ from N.
+    """
+    drawn = rng.choice(blocks, size=len(set(blocks)), replace=True)
+    return np.concatenate([np.flatnonzero(blocks == b) for b in drawn])
+
+
+# %% wrong: assumes the labels have no gaps
+def resample_blocks(blocks, rng):
+    """Draw one resample of whole blocks.
+
+    blocks: an array of N integers; the rows of a block need not be next to one another
+    rng: a NumPy generator, as made by np.random.default_rng(seed)
+
+    Returns a one-dimensional array of integer positions. Its length may differ from N.
+    """
+    drawn = rng.integers(blocks.min(), blocks.max() + 1, size=len(np.unique(blocks)))
+    return np.concatenate([np.where(blocks == b)[0] for b in drawn])

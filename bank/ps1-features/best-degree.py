@@ -128,3 +128,40 @@ def best_degree(x, y, max_degree):
 def best_degree(x, y, max_degree):
     top = min(max_degree, len(x) - 1)
     return int(np.argmin([poly_regr(x, y, d)[2] for d in range(top + 1)]))
+
+
+# %% right: dictionary of errors with prints
+def best_degree(x, y, max_degree):
+    """The degree, from 0 to max_degree, with the lowest training error: an integer.
+
+    x, y: arrays of shape (N,)
+    """
+    errors = {}
+    for d in range(max_degree + 1):
+        _, _, errors[d] = poly_regr(x, y, d)
+        print("degree", d, "error", errors[d])
+    return min(errors, key=errors.get)
+
+
+# %% wrong: demands an improvement above a tolerance
+def best_degree(x, y, max_degree):
+    """The degree, from 0 to max_degree, with the lowest training error: an integer.
+
+    x, y: arrays of shape (N,)
+    """
+    best, lowest = 0, np.inf
+    for d in range(max_degree + 1):
+        error = poly_regr(x, y, d)[2]
+        if error < lowest - 1e-12:
+            best, lowest = d, error
+    return best
+
+
+# %% wrong: caps the search at N minus one
+def best_degree(x, y, max_degree):
+    """The degree, from 0 to max_degree, with the lowest training error: an integer.
+
+    x, y: arrays of shape (N,)
+    """
+    top = min(max_degree, len(x) - 1)
+    return int(np.argmin([poly_regr(x, y, d)[2] for d in range(top + 1)]))

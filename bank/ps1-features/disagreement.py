@@ -26,3 +26,7 @@ disagreement = "d"
 
 # %% wrong: thinks the error rises
 disagreement = "e"
+
+
+# %% wrong: believes the exact error rises
+disagreement = "e"

@@ -116,3 +116,42 @@ def fit_weights(X, y):
 # %% wrong: calls the helper
 def fit_weights(X, y):
     return stand_ins.polynomial_pieces({})["fit_weights"](X, y)
+
+
+# %% right: QR factorisation
+def fit_weights(X, y):
+    """The least-squares weights.
+
+    X: array of shape (N, M), any feature matrix with independent columns
+    y: array of shape (N,)
+
+    Returns an array of shape (M,), with one weight for each column of X.
+    """
+    Q, R = np.linalg.qr(X)
+    return np.linalg.solve(R, Q.T @ y)
+
+
+# %% wrong: small ridge added for safety
+def fit_weights(X, y):
+    """The least-squares weights.
+
+    X: array of shape (N, M), any feature matrix with independent columns
+    y: array of shape (N,)
+
+    Returns an array of shape (M,), with one weight for each column of X.
+    """
+    A = X.T @ X + 1e-8 * np.eye(X.shape[1])
+    return np.linalg.solve(A, X.T @ y)
+
+
+# %% wrong: squeezes a column result
+def fit_weights(X, y):
+    """The least-squares weights.
+
+    X: array of shape (N, M), any feature matrix with independent columns
+    y: array of shape (N,)
+
+    Returns an array of shape (M,), with one weight for each column of X.
+    """
+    w = np.linalg.lstsq(X, y.reshape(-1, 1), rcond=None)[0]
+    return w.squeeze()

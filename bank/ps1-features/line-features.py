@@ -85,3 +85,25 @@ def line_features(x):
 # hint: 200 points
 def line_features(x):
     return stand_ins.polynomial_pieces({})["line_features"](x)
+
+
+# %% right: list of rows, again
+def line_features(x):
+    """The feature matrix for a line.
+
+    x: array of shape (N,)
+
+    Returns an array of shape (N, 2), whose columns are 1 and x.
+    """
+    return np.array([[1.0, value] for value in x])
+
+
+# %% wrong: vander with its default order
+def line_features(x):
+    """The feature matrix for a line.
+
+    x: array of shape (N,)
+
+    Returns an array of shape (N, 2), whose columns are 1 and x.
+    """
+    return np.vander(x, 2)

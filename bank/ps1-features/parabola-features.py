@@ -80,3 +80,28 @@ def parabola_features(x):
 # hint: 200 points
 def parabola_features(x):
     return stand_ins.polynomial_pieces({})["parabola_features"](x)
+
+
+# %% right: extends line_features, again
+def parabola_features(x):
+    """The feature matrix for a parabola.
+
+    x: array of shape (N,)
+
+    Returns an array of shape (N, 3), whose columns are 1, x and x squared.
+    """
+    return np.c_[line_features(x), x * x]
+
+
+# %% wrong: fills an integer matrix
+def parabola_features(x):
+    """The feature matrix for a parabola.
+
+    x: array of shape (N,)
+
+    Returns an array of shape (N, 3), whose columns are 1, x and x squared.
+    """
+    X = np.full((len(x), 3), 1)
+    X[:, 1] = x
+    X[:, 2] = x**2
+    return X

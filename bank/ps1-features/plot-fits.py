@@ -170,3 +170,32 @@ def plot_fits(axis, samples, curves):
         axis.plot(*curve, color=f"C{j}")
     axis.set_xlabel("x")
     axis.set_ylabel("y")
+
+
+# %% right: scatter takes the colour of its line
+def plot_fits(axis, samples, curves):
+    """Draw up to ten samples on `axis`, each with its fitted curve. Returns nothing.
+
+    samples: a list of m pairs (x, y)
+    curves: a list of m pairs (x_grid, y_grid), in the same order
+    """
+    for (xs, ys), (x_grid, y_grid) in zip(samples, curves):
+        (line,) = axis.plot(x_grid, y_grid, linewidth=1)
+        axis.scatter(xs, ys, s=14, color=line.get_color())
+    axis.set(xlabel="input", ylabel="target")
+
+
+# %% wrong: only seven colours
+def plot_fits(axis, samples, curves):
+    """Draw up to ten samples on `axis`, each with its fitted curve. Returns nothing.
+
+    samples: a list of m pairs (x, y)
+    curves: a list of m pairs (x_grid, y_grid), in the same order
+    """
+    colours = "bgrcmyk"
+    for i in range(len(samples)):
+        colour = colours[i % len(colours)]
+        axis.plot(*samples[i], "o", color=colour)
+        axis.plot(*curves[i], "-", color=colour)
+    axis.set_xlabel("x")
+    axis.set_ylabel("y")

@@ -245,3 +245,63 @@ def poly_regr(x, y, degree):
     X = np.vander(x, degree + 1, increasing=True)
     w = fit_weights(X, y)
     return w, X @ w, training_mse(X, y, w)
+
+
+# %% right: own helper and earlier functions
+def power_matrix(x, degree):
+    columns = [np.ones(len(x))]
+    for _ in range(degree):
+        columns.append(columns[-1] * x)
+    return np.array(columns).T
+
+
+def poly_regr(x, y, degree):
+    """Fit a polynomial by least squares.
+
+    x, y: arrays of shape (N,)
+    degree: an integer from 0 up
+
+    Returns (w, y_pred, mse):
+        w: array of shape (degree + 1,), lowest power first
+        y_pred: array of shape (N,), the predictions at x, in the order of x
+        mse: the training error, a single number
+    """
+    X = power_matrix(x, degree)
+    w = fit_weights(X, y)
+    return w, X @ w, training_mse(X, y, w)
+
+
+# %% wrong: error taken from the residuals of lstsq
+def poly_regr(x, y, degree):
+    """Fit a polynomial by least squares.
+
+    x, y: arrays of shape (N,)
+    degree: an integer from 0 up
+
+    Returns (w, y_pred, mse):
+        w: array of shape (degree + 1,), lowest power first
+        y_pred: array of shape (N,), the predictions at x, in the order of x
+        mse: the training error, a single number
+    """
+    X = x[:, None] ** np.arange(degree + 1)
+    w, residuals, _, _ = np.linalg.lstsq(X, y, rcond=None)
+    return w, X @ w, residuals[0] / len(x)
+
+
+# %% wrong: sorts the points first
+def poly_regr(x, y, degree):
+    """Fit a polynomial by least squares.
+
+    x, y: arrays of shape (N,)
+    degree: an integer from 0 up
+
+    Returns (w, y_pred, mse):
+        w: array of shape (degree + 1,), lowest power first
+        y_pred: array of shape (N,), the predictions at x, in the order of x
+        mse: the training error, a single number
+    """
+    order = np.argsort(x)
+    xs, ys = x[order], y[order]
+    X = np.vander(xs, degree + 1, increasing=True)
+    w = fit_weights(X, ys)
+    return w, X @ w, training_mse(X, ys, w)

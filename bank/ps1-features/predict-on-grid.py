@@ -100,3 +100,35 @@ def predict_on_grid(w, low, high):
     for j in range(1, len(w)):
         y_grid = y_grid + w[j] * x_grid**j
     return x_grid, y_grid
+
+
+# %% right: Horner loop
+def predict_on_grid(w, low, high):
+    """A polynomial's predictions on an even grid.
+
+    w: array of shape (d + 1,), lowest power first
+    low, high: the first and the last input
+
+    Returns (x_grid, y_grid), two arrays of shape (100,).
+    """
+    x_grid = np.linspace(low, high, num=100)
+    y_grid = np.zeros(100)
+    for weight in reversed(w):
+        y_grid = y_grid * x_grid + weight
+    return x_grid, y_grid
+
+
+# %% wrong: sum starts from a scalar intercept
+def predict_on_grid(w, low, high):
+    """A polynomial's predictions on an even grid.
+
+    w: array of shape (d + 1,), lowest power first
+    low, high: the first and the last input
+
+    Returns (x_grid, y_grid), two arrays of shape (100,).
+    """
+    x_grid = np.linspace(low, high, 100)
+    y_grid = w[0]
+    for j in range(1, len(w)):
+        y_grid = y_grid + w[j] * x_grid**j
+    return x_grid, y_grid

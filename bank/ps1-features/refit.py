@@ -130,3 +130,35 @@ def refit(samples, degree):
         weights[j], _, error = poly_regr(xs, ys, degree)
         mean_mse = error if mean_mse is None else (mean_mse + error) / 2
     return weights, mean_mse
+
+
+# %% right: unzips the results
+def refit(samples, degree):
+    """Fit a polynomial of one degree to each of m samples.
+
+    samples: a list of m pairs (x, y), which may differ in size
+
+    Returns (weights, mean_mse):
+        weights: array of shape (m, degree + 1), whose row j is the fit to sample j
+        mean_mse: the plain mean of the m training errors
+    """
+    ws, _, errors = zip(*(poly_regr(xs, ys, degree) for xs, ys in samples))
+    return np.vstack(ws), sum(errors) / len(errors)
+
+
+# %% wrong: pools the squared residuals
+def refit(samples, degree):
+    """Fit a polynomial of one degree to each of m samples.
+
+    samples: a list of m pairs (x, y), which may differ in size
+
+    Returns (weights, mean_mse):
+        weights: array of shape (m, degree + 1), whose row j is the fit to sample j
+        mean_mse: the plain mean of the m training errors
+    """
+    weights, squares = [], []
+    for xs, ys in samples:
+        w, y_pred, _ = poly_regr(xs, ys, degree)
+        weights.append(w)
+        squares.extend((y_pred - ys) ** 2)
+    return np.array(weights), np.mean(squares)

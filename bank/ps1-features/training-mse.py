@@ -98,3 +98,27 @@ def training_mse(X, y, w):
 # %% wrong: calls the helper
 def training_mse(X, y, w):
     return stand_ins.polynomial_pieces({})["training_mse"](X, y, w)
+
+
+# %% right: dot product of the residuals
+def training_mse(X, y, w):
+    """The mean squared error of the weights w: a single number.
+
+    X: array of shape (N, M)
+    y: array of shape (N,)
+    w: array of shape (M,), which need not be the best weights
+    """
+    r = X.dot(w) - y
+    return float(r.dot(r)) / len(r)
+
+
+# %% wrong: variance of the residuals
+def training_mse(X, y, w):
+    """The mean squared error of the weights w: a single number.
+
+    X: array of shape (N, M)
+    y: array of shape (N,)
+    w: array of shape (M,), which need not be the best weights
+    """
+    residuals = X @ w - y
+    return np.var(residuals)

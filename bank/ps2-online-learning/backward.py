@@ -90,3 +90,10 @@ def backward(self, y_hat, y):
 @method_of(OnlineModel)
 def backward(self, y_hat, y):
     return stand_ins.backward(y_hat, y)
+
+
+# %% wrong: keeps a factor of two
+@method_of(OnlineModel)
+def backward(self, y_hat, y):
+    """Return the residual r, a number, for the prediction y_hat and the target y."""
+    return 2 * (y_hat - y)

@@ -151,3 +151,42 @@ def best_setting(error, degrees, rates, epoch_counts):
     if np.isnan(values).all():
         return None
     return settings[np.nanargmin(values)]
+
+
+# %% right: sorts the finite results
+def best_setting(error, degrees, rates, epoch_counts):
+    """Return the tuple (degree, lr, epochs) with the lowest finite error, or None."""
+    results = []
+    for d in degrees:
+        for lr in rates:
+            for n in epoch_counts:
+                value = error(d, lr, n)
+                if np.isfinite(value):
+                    results.append((value, (d, lr, n)))
+    if not results:
+        return None
+    return sorted(results)[0][1]
+
+
+# %% wrong: nanargmin picks an infinite error
+def best_setting(error, degrees, rates, epoch_counts):
+    """Return the tuple (degree, lr, epochs) with the lowest finite error, or None."""
+    settings = list(itertools.product(degrees, rates, epoch_counts))
+    errors = np.array([error(*setting) for setting in settings])
+    if np.isnan(errors).all():
+        return None
+    return settings[np.nanargmin(errors)]
+
+
+# %% wrong: skips longer runs after one diverges
+def best_setting(error, degrees, rates, epoch_counts):
+    """Return the tuple (degree, lr, epochs) with the lowest finite error, or None."""
+    best, lowest = None, np.inf
+    for d, lr in itertools.product(degrees, rates):
+        for n in epoch_counts:
+            value = error(d, lr, n)
+            if not np.isfinite(value):
+                break
+            if value < lowest:
+                best, lowest = (d, lr, n), value
+    return best

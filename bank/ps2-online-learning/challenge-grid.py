@@ -35,3 +35,11 @@ grid = {"degrees": [3], "rates": [0.01], "epoch_counts": [50]}
 # %% wrong: thousands of epochs
 # hint: 1 to 200
 grid = {"degrees": [1, 2, 3], "rates": [0.1, 0.01, 0.001], "epoch_counts": [1000, 8000]}
+
+
+# %% right: range and logspace around the cubic
+grid = {"degrees": range(1, 5), "rates": np.logspace(-4, -1, 7), "epoch_counts": (50, 100, 200)}
+
+
+# %% wrong: epoch count above the limit
+grid = {"degrees": [2, 3, 4], "rates": [0.001, 0.01, 0.1], "epoch_counts": [100, 500]}

@@ -108,3 +108,24 @@ def column_scaling(X):
     shift, scale = np.array(table.mean()), np.array(table.std())
     shift[0], scale[0] = 0.0, 1.0
     return shift, scale
+
+
+# %% right: loop over the later columns
+def column_scaling(X):
+    """Return (shift, scale), each of shape (d + 1,), for X of shape (N, d + 1)."""
+    shift, scale = [0.0], [1.0]
+    for column in X.T[1:]:
+        mu = column.sum() / len(column)
+        shift.append(mu)
+        scale.append(np.sqrt(np.mean((column - mu) ** 2)))
+    return np.array(shift), np.array(scale)
+
+
+# %% wrong: finds the constant column with isclose
+def column_scaling(X):
+    """Return (shift, scale), each of shape (d + 1,), for X of shape (N, d + 1)."""
+    shift, scale = X.mean(axis=0), X.std(axis=0)
+    constant = np.isclose(scale, 0)
+    shift[constant] = 0
+    scale[constant] = 1
+    return shift, scale

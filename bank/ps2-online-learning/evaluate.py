@@ -103,3 +103,20 @@ def evaluate(self, x, y):
 def evaluate(self, x, y):
     y -= self.forward(x)
     return np.mean(y**2)
+
+
+# %% right: one point at a time
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    """Return the model's MSE, a number, on x and y, both of shape (N,)."""
+    total = 0.0
+    for xi, yi in zip(x, y):
+        total += (self.forward(xi) - yi) ** 2
+    return total / len(y)
+
+
+# %% wrong: keeps the half from the loss
+@method_of(OnlineModel)
+def evaluate(self, x, y):
+    """Return the model's MSE, a number, on x and y, both of shape (N,)."""
+    return np.mean(0.5 * (self.forward(x) - y) ** 2)

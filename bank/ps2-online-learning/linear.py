@@ -220,3 +220,37 @@ class Linear(OnlineModel):
             return
         self.weight -= self.lr * residual * x
         self.bias -= self.lr * residual
+
+
+# %% right: one shared step, again
+class Linear(OnlineModel):
+    def __init__(self, lr, weight=0.0, bias=0.0):
+        super().__init__(lr)
+        self.weight = weight
+        self.bias = bias
+
+    def forward(self, x):
+        """Predict: a number for a number x, and shape (N,) for x of shape (N,)."""
+        return self.bias + self.weight * x
+
+    def update(self, x, residual):
+        """Move self.weight and self.bias one step, given one input and its residual."""
+        step = self.lr * residual
+        self.weight, self.bias = self.weight - step * x, self.bias - step
+
+
+# %% wrong: clips the gradients
+class Linear(OnlineModel):
+    def __init__(self, lr, weight=0.0, bias=0.0):
+        super().__init__(lr)
+        self.weight = weight
+        self.bias = bias
+
+    def forward(self, x):
+        """Predict: a number for a number x, and shape (N,) for x of shape (N,)."""
+        return self.weight * x + self.bias
+
+    def update(self, x, residual):
+        """Move self.weight and self.bias one step, given one input and its residual."""
+        self.weight -= self.lr * np.clip(residual * x, -1000, 1000)
+        self.bias -= self.lr * np.clip(residual, -1000, 1000)

@@ -33,3 +33,10 @@ overshoot = "diverges"
 factor = 1 - 1e-7 * sum((-20.0) ** (2 * j) for j in range(4))
 print("factor:", factor)
 overshoot = ("flips and " if factor < 0 else "") + ("grows" if abs(factor) > 1 else "shrinks")
+
+
+# %% right: works out the factor
+phi = (-20.0) ** np.arange(4)
+factor = 1 - 1e-7 * (phi @ phi)
+print(factor)
+overshoot = ("flips and " if factor < 0 else "") + ("grows" if abs(factor) > 1 else "shrinks")

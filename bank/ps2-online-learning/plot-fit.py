@@ -180,3 +180,34 @@ def plot_fit(axis, model, x, y):
     axis.set_xlabel("x")
     axis.set_ylabel("y")
     axis.set_title(f"MSE = {model.evaluate(x, y):.3}")
+
+
+# %% right: argsort with a legend
+def plot_fit(axis, model, x, y):
+    """Draw the model's curve over the points x and y, both of shape (N,) and in no order."""
+    order = np.argsort(x)
+    axis.scatter(x, y, color="black", label="data")
+    axis.plot(x[order], model.forward(x)[order], color="red", label="model")
+    axis.set(xlabel="x", ylabel="y", title=f"Mean squared error: {model.evaluate(x, y):.4f}")
+    axis.legend()
+
+
+# %% wrong: sorts x in place after drawing the points
+def plot_fit(axis, model, x, y):
+    """Draw the model's curve over the points x and y, both of shape (N,) and in no order."""
+    error = model.evaluate(x, y)
+    axis.scatter(x, y)
+    x.sort()
+    axis.plot(x, model.forward(x))
+    axis.set(xlabel="x", ylabel="y", title=f"MSE = {error:.2f}")
+
+
+# %% wrong: title has two significant figures
+def plot_fit(axis, model, x, y):
+    """Draw the model's curve over the points x and y, both of shape (N,) and in no order."""
+    xs = np.sort(x)
+    axis.plot(x, y, "o")
+    axis.plot(xs, model.forward(xs))
+    axis.set_xlabel("x")
+    axis.set_ylabel("y")
+    axis.set_title(f"MSE = {model.evaluate(x, y):.2}")

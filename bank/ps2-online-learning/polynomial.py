@@ -290,3 +290,65 @@ class Polynomial(OnlineModel):
 
     def update(self, x, residual):
         self.w = self.w - self.lr * residual * self.features(x)
+
+
+# %% right: transposed list of powers
+class Polynomial(OnlineModel):
+    def __init__(self, degree, lr):
+        super().__init__(lr)
+        self.dim = degree
+        self.w = np.zeros(degree + 1)
+
+    def features(self, x):
+        """Shape (degree + 1,) for a number x, and (N, degree + 1) for x of shape (N,)."""
+        return np.array([x**j for j in range(self.dim + 1)], dtype=float).T
+
+    def forward(self, x):
+        """Predict: a number for a number x, and shape (N,) for x of shape (N,)."""
+        return np.dot(self.features(x), self.w)
+
+    def update(self, x, residual):
+        """Move self.w one step, given one input and its residual."""
+        phi = self.features(x)
+        for j in range(len(self.w)):
+            self.w[j] -= self.lr * residual * phi[j]
+
+
+# %% wrong: squeezes the feature matrix
+class Polynomial(OnlineModel):
+    def __init__(self, degree, lr):
+        super().__init__(lr)
+        self.dim = degree
+        self.w = np.zeros(degree + 1)
+
+    def features(self, x):
+        """Shape (degree + 1,) for a number x, and (N, degree + 1) for x of shape (N,)."""
+        return np.vander(np.atleast_1d(x), self.dim + 1, increasing=True).squeeze()
+
+    def forward(self, x):
+        """Predict: a number for a number x, and shape (N,) for x of shape (N,)."""
+        return self.features(x) @ self.w
+
+    def update(self, x, residual):
+        """Move self.w one step, given one input and its residual."""
+        self.w = self.w - self.lr * residual * self.features(x)
+
+
+# %% wrong: forward bypasses features
+class Polynomial(OnlineModel):
+    def __init__(self, degree, lr):
+        super().__init__(lr)
+        self.dim = degree
+        self.w = np.zeros(degree + 1)
+
+    def features(self, x):
+        """Shape (degree + 1,) for a number x, and (N, degree + 1) for x of shape (N,)."""
+        return np.power.outer(x, np.arange(self.dim + 1))
+
+    def forward(self, x):
+        """Predict: a number for a number x, and shape (N,) for x of shape (N,)."""
+        return np.polyval(self.w[::-1], x)
+
+    def update(self, x, residual):
+        """Move self.w one step, given one input and its residual."""
+        self.w = self.w - self.lr * residual * self.features(x)

@@ -221,3 +221,39 @@ def train(self, x, y, epochs):
         for xi, yi in targets.items():
             residual = self.backward(self.forward(xi), yi)
             self.update(xi, residual)
+
+
+# %% right: index loop with progress prints
+@method_of(OnlineModel)
+def train(self, x, y, epochs):
+    """Make `epochs` passes over x and y, both of shape (N,), with one update per point."""
+    for epoch in range(1, epochs + 1):
+        for i in range(len(x)):
+            r = self.backward(self.forward(x[i]), y[i])
+            self.update(x[i], r)
+        if epoch % 25 == 0:
+            print(f"epoch {epoch}: MSE {self.evaluate(x, y):.3f}")
+
+
+# %% wrong: zip is used up after one epoch
+@method_of(OnlineModel)
+def train(self, x, y, epochs):
+    """Make `epochs` passes over x and y, both of shape (N,), with one update per point."""
+    points = zip(x, y)
+    for _ in range(epochs):
+        for xi, yi in points:
+            self.update(xi, self.backward(self.forward(xi), yi))
+
+
+# %% wrong: stops once the error settles
+@method_of(OnlineModel)
+def train(self, x, y, epochs):
+    """Make `epochs` passes over x and y, both of shape (N,), with one update per point."""
+    previous = np.inf
+    for _ in range(epochs):
+        for xi, yi in zip(x, y):
+            self.update(xi, self.backward(self.forward(xi), yi))
+        error = self.evaluate(x, y)
+        if abs(previous - error) < 1e-9:
+            break
+        previous = error

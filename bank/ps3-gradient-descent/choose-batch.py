@@ -172,3 +172,34 @@ def choose_batch(n, method, rng, batch_size=None):
     if batch_size is None:
         batch_size = 1 if method == "sgd" else max(1, n // 10)
     return rng.choice(n, size=batch_size, replace=False)
+
+
+# %% right: slice of a permutation
+def choose_batch(n, method, rng, batch_size=None):
+    """Return a one-dimensional array of integers from 0 to n - 1: the rows for one step."""
+    sizes = {"gd": n, "sgd": 1, "minibatch": batch_size or max(n // 10, 1)}
+    return rng.permutation(n)[: sizes[method]]
+
+
+# %% wrong: a random window of neighbours
+def choose_batch(n, method, rng, batch_size=None):
+    """Return a one-dimensional array of integers from 0 to n - 1: the rows for one step."""
+    if method == "gd":
+        return np.arange(n)
+    size = 1
+    if method == "minibatch":
+        size = max(1, n // 10) if batch_size is None else batch_size
+    start = rng.integers(0, n - size + 1)
+    return np.arange(start, start + size)
+
+
+# %% wrong: rounds the default size to nearest
+def choose_batch(n, method, rng, batch_size=None):
+    """Return a one-dimensional array of integers from 0 to n - 1: the rows for one step."""
+    if method == "gd":
+        return np.arange(n)
+    if method == "sgd":
+        return rng.integers(n, size=1)
+    if batch_size is None:
+        batch_size = max(1, round(n / 10))
+    return rng.choice(n, batch_size, replace=False)

@@ -167,3 +167,26 @@ def experiment(trial, x, y, m=20):
     model = Regression(len(average) - 1)
     model.w = average
     return a, b, model.mse(model.transform(x), y)
+
+
+# %% right: running totals, again
+def experiment(trial, x, y, m=20):
+    """Return (mean training error, mean test error, error of the averaged fit). x and y have shape (N,)."""
+    w_sum, e_in, e_out = 0.0, 0.0, 0.0
+    for _ in range(m):
+        w, a, b = trial()
+        w_sum = w_sum + w
+        e_in += a
+        e_out += b
+    average = Regression(len(w_sum) - 1)
+    average.w = w_sum / m
+    return e_in / m, e_out / m, average.mse(average.transform(x), y)
+
+
+# %% wrong: an extra trial to learn the degree, again
+def experiment(trial, x, y, m=20):
+    """Return (mean training error, mean test error, error of the averaged fit). x and y have shape (N,)."""
+    model = Regression(len(trial()[0]) - 1)
+    ws, e_in, e_out = zip(*[trial() for _ in range(m)])
+    model.w = np.mean(ws, axis=0)
+    return np.mean(e_in), np.mean(e_out), model.mse(model.transform(x), y)

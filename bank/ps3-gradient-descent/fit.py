@@ -285,3 +285,38 @@ def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None
         rows = choose_batch(len(y), method, rng)
         model.update(model.gradient(X[rows], y[rows]), lr, lam)
     return model.w, model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+
+
+# %% right: transforms each batch and uses keywords
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    """Train the model in place, and return (w, training error, test error)."""
+    x, y = train
+    done = 0
+    while done < steps:
+        rows = choose_batch(n=len(x), method=method, rng=rng, batch_size=batch_size)
+        g = model.gradient(model.transform(x[rows]), y[rows])
+        model.update(g, lr=lr, lam=lam)
+        done += 1
+    e_in, e_out = (model.mse(model.transform(xs), ys) for xs, ys in (train, test))
+    return model.w.copy(), e_in, e_out
+
+
+# %% wrong: forgets to pass batch_size
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    """Train the model in place, and return (w, training error, test error)."""
+    X, y = model.transform(train[0]), train[1]
+    for _ in range(steps):
+        rows = choose_batch(len(y), method, rng)
+        model.update(model.gradient(X[rows], y[rows]), lr, lam)
+    return model.w, model.mse(X, y), model.mse(model.transform(test[0]), test[1])
+
+
+# %% wrong: boolean mask drops repeated rows
+def fit(model, train, test, method, rng, steps, lr=0.1, lam=0.0, batch_size=None):
+    """Train the model in place, and return (w, training error, test error)."""
+    X, y = model.transform(train[0]), train[1]
+    for _ in range(steps):
+        mask = np.zeros(len(y), dtype=bool)
+        mask[choose_batch(len(y), method, rng, batch_size)] = True
+        model.update(model.gradient(X[mask], y[mask]), lr, lam)
+    return model.w, model.mse(X, y), model.mse(model.transform(test[0]), test[1])

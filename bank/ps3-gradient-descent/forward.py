@@ -82,3 +82,17 @@ def forward(self, X):
 @method_of(Regression)
 def forward(self, X):
     return models.Regression.forward(self, X)
+
+
+# %% right: row sums
+@method_of(Regression)
+def forward(self, X):
+    """Return the predictions, of shape (N,), for X of shape (N, self.degree + 1)."""
+    return (X * self.w).sum(axis=1)
+
+
+# %% wrong: assumes a column of ones
+@method_of(Regression)
+def forward(self, X):
+    """Return the predictions, of shape (N,), for X of shape (N, self.degree + 1)."""
+    return self.w[0] + X[:, 1:] @ self.w[1:]

@@ -104,3 +104,19 @@ def gradient(self, X, y):
 # %% wrong: never joins the class
 def gradient(self, X, y):
     return self.w
+
+
+# %% right: mean of the gradients of the rows
+@method_of(Regression)
+def gradient(self, X, y):
+    """Return the gradient of the MSE on these rows, of shape (self.degree + 1,)."""
+    per_row = [2 * (row @ self.w - target) * row for row, target in zip(X, y)]
+    return np.mean(per_row, axis=0)
+
+
+# %% wrong: divides by the size of X
+@method_of(Regression)
+def gradient(self, X, y):
+    """Return the gradient of the MSE on these rows, of shape (self.degree + 1,)."""
+    residual = self.forward(X) - y
+    return 2 * X.T @ residual / X.size

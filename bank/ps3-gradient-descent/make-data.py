@@ -108,3 +108,18 @@ def make_data(n, variance, rng):
     x = rng.uniform(0, 1, n)
     sd = np.sqrt(max(variance, 1e-8))
     return x, np.cos(2 * np.pi * x) + rng.normal(0, sd, n)
+
+
+# %% right: scaled standard normals drawn first
+def make_data(n, variance, rng):
+    """Return (x, y), each of shape (n,), with Gaussian noise of this variance."""
+    noise = variance**0.5 * rng.standard_normal(n)
+    x = rng.random(n)
+    return x, np.cos(2 * np.pi * x) + noise
+
+
+# %% wrong: noise from the global generator, again
+def make_data(n, variance, rng):
+    """Return (x, y), each of shape (n,), with Gaussian noise of this variance."""
+    x = rng.uniform(0, 1, n)
+    return x, np.cos(2 * np.pi * x) + np.random.normal(0, np.sqrt(variance), n)

@@ -105,3 +105,18 @@ def mse(self, X, y):
 # %% wrong: never joins the class
 def mse(self, X, y):
     return 0.0
+
+
+# %% right: squared norm
+@method_of(Regression)
+def mse(self, X, y):
+    """Return the mean squared error, a number, for the rows X and targets y of shape (N,)."""
+    return np.linalg.norm(self.forward(X) - y) ** 2 / X.shape[0]
+
+
+# %% wrong: subtracts from y in place
+@method_of(Regression)
+def mse(self, X, y):
+    """Return the mean squared error, a number, for the rows X and targets y of shape (N,)."""
+    y -= self.forward(X)
+    return np.mean(y**2)

@@ -28,3 +28,7 @@ noise_effect = {"e_in": "stays", "e_out": "rises", "gap": "rises"}
 # %% wrong: gap left out
 # hint: each of the keys
 noise_effect = {"e_in": "rises", "e_out": "rises"}
+
+
+# %% wrong: thinks the gap stays
+noise_effect = dict(e_in="rises", e_out="rises", gap="stays")

@@ -91,3 +91,23 @@ def transform(self, x):
 @method_of(Regression)
 def transform(self, x):
     return models.Regression.transform(self, x)
+
+
+# %% right: fills columns from the one before
+@method_of(Regression)
+def transform(self, x):
+    """Return X, of shape (N, self.degree + 1), for x of shape (N,)."""
+    X = np.ones((x.size, self.degree + 1))
+    for j in range(1, self.degree + 1):
+        X[:, j] = X[:, j - 1] * x
+    return X
+
+
+# %% wrong: always starts with ones and x
+@method_of(Regression)
+def transform(self, x):
+    """Return X, of shape (N, self.degree + 1), for x of shape (N,)."""
+    columns = [np.ones_like(x), x]
+    for j in range(2, self.degree + 1):
+        columns.append(x**j)
+    return np.column_stack(columns)

@@ -121,3 +121,30 @@ def update(self, gradient, lr, lam=0.0):
 @method_of(Regression)
 def update(self, gradient, lr, lam=0.0):
     return models.Regression.update(self, gradient, lr, lam)
+
+
+# %% right: vector of decay factors
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    """Move self.w one step, given the gradient of the MSE, of shape (self.degree + 1,)."""
+    decay = np.full(len(self.w), 1 - 2 * lr * lam)
+    decay[0] = 1.0
+    self.w = decay * self.w - lr * gradient
+
+
+# %% wrong: zeroes the intercept through an alias
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    """Move self.w one step, given the gradient of the MSE, of shape (self.degree + 1,)."""
+    penalised = self.w
+    if lam > 0:
+        penalised[0] = 0
+    self.w = self.w - lr * (gradient + 2 * lam * penalised)
+
+
+# %% wrong: adds the penalty into the given gradient
+@method_of(Regression)
+def update(self, gradient, lr, lam=0.0):
+    """Move self.w one step, given the gradient of the MSE, of shape (self.degree + 1,)."""
+    gradient[1:] += 2 * lam * self.w[1:]
+    self.w = self.w - lr * gradient

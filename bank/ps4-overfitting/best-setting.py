@@ -91,3 +91,34 @@ def best_setting(fits, validation):
         if not best or error < lowest:
             best, lowest = setting, error
     return best
+
+
+# %% right: stable sort with polyvander
+def best_setting(fits, validation):
+    """Choose among fits that are already made.
+
+    fits: a dictionary from a setting (a number) to weights of any length, lowest power first
+    validation: a pair (x, y)
+
+    Returns one of the keys of `fits`.
+    """
+    x, y = validation
+    scores = {key: np.mean((polyvander(x, len(w) - 1) @ w - y) ** 2) for key, w in fits.items()}
+    return sorted(scores, key=scores.get)[0]
+
+
+# %% wrong: ties go to the smallest setting
+def best_setting(fits, validation):
+    """Choose among fits that are already made.
+
+    fits: a dictionary from a setting (a number) to weights of any length, lowest power first
+    validation: a pair (x, y)
+
+    Returns one of the keys of `fits`.
+    """
+    scored = []
+    for setting, w in fits.items():
+        model = PolynomialModel(len(w) - 1)
+        model.w = w
+        scored.append((model.test(*validation), setting))
+    return min(scored)[1]

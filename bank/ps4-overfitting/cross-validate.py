@@ -163,3 +163,56 @@ def cross_validate(degree, x, y, folds):
         model.train(x[keep], y[keep])
         errors[i] = model.test(x[fold], y[fold])
     return errors
+
+
+# %% right: setdiff1d and errors_by_degree
+def cross_validate(degree, x, y, folds):
+    """The validation error of each fold.
+
+    x, y: arrays of shape (N,)
+    folds: a list of k arrays of indices, as from `make_folds`
+
+    Returns an array of shape (k,), in the order of the folds.
+    """
+    errors = np.empty(len(folds))
+    for i, inside in enumerate(folds):
+        outside = np.setdiff1d(np.arange(len(x)), inside)
+        errors[i] = errors_by_degree([degree], (x[outside], y[outside]), (x[inside], y[inside]))[0, 1]
+    return errors
+
+
+# %% wrong: mask is never reset
+def cross_validate(degree, x, y, folds):
+    """The validation error of each fold.
+
+    x, y: arrays of shape (N,)
+    folds: a list of k arrays of indices, as from `make_folds`
+
+    Returns an array of shape (k,), in the order of the folds.
+    """
+    mask = np.ones(len(x), dtype=bool)
+    errors = []
+    for fold in folds:
+        mask[fold] = False
+        model = PolynomialModel(degree)
+        model.train(x[mask], y[mask])
+        errors.append(model.test(x[fold], y[fold]))
+    return np.array(errors)
+
+
+# %% wrong: leaves points out by their x value
+def cross_validate(degree, x, y, folds):
+    """The validation error of each fold.
+
+    x, y: arrays of shape (N,)
+    folds: a list of k arrays of indices, as from `make_folds`
+
+    Returns an array of shape (k,), in the order of the folds.
+    """
+    errors = []
+    for fold in folds:
+        keep = ~np.isin(x, x[fold])
+        model = PolynomialModel(degree)
+        model.train(x[keep], y[keep])
+        errors.append(model.test(x[fold], y[fold]))
+    return np.array(errors)

@@ -141,3 +141,40 @@ def errors_by_degree(degrees, train, test):
 # hint: degrees up to 9
 def errors_by_degree(degrees, train, test):
     return models.PolynomialModel.names({})["errors_by_degree"](degrees, train, test)
+
+
+# %% right: inner helper for one row
+def errors_by_degree(degrees, train, test):
+    """The error of each degree on the training set, and on a held-out set.
+
+    degrees: a list of integers
+    train, test: pairs (x, y)
+
+    Returns an array of shape (len(degrees), 2), with a row (error on train, error on test)
+    for each degree, in the order given.
+    """
+
+    def row(degree):
+        model = PolynomialModel(degree)
+        model.train(train[0], train[1])
+        return [model.loss(model.forward(xs), ys) for xs, ys in (train, test)]
+
+    return np.array(list(map(row, degrees)))
+
+
+# %% wrong: uses the degree as the row number
+def errors_by_degree(degrees, train, test):
+    """The error of each degree on the training set, and on a held-out set.
+
+    degrees: a list of integers
+    train, test: pairs (x, y)
+
+    Returns an array of shape (len(degrees), 2), with a row (error on train, error on test)
+    for each degree, in the order given.
+    """
+    errors = np.zeros((len(degrees), 2))
+    for d in degrees:
+        model = PolynomialModel(d)
+        model.train(*train)
+        errors[d] = model.test(*train), model.test(*test)
+    return errors

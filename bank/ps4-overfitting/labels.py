@@ -24,3 +24,7 @@ labels = ["over", "over", "well", "under"]
 
 # %% wrong: three words
 labels = ["under", "well", "over"]
+
+
+# %% wrong: calls the line a good fit
+labels = ["under", "well", "well", "over"]

@@ -76,3 +76,32 @@ def make_data(rng, n):
         x[i] = rng.uniform()
         y[i] = np.sin(2 * np.pi * x[i]) + rng.normal(0, 0.1)
     return x, y
+
+
+# %% right: named constants and keywords
+def make_data(rng, n):
+    """Draw n noisy points of the sine wave.
+
+    rng: a NumPy generator, as made by np.random.default_rng(seed)
+
+    Returns (x, y), two arrays of shape (n,).
+    """
+    noise_sd = 0.1
+    x = rng.uniform(size=n)
+    noise = noise_sd * rng.normal(size=n)
+    return x, noise + np.sin(2 * np.pi * x)
+
+
+# %% wrong: draws input and noise point by point
+def make_data(rng, n):
+    """Draw n noisy points of the sine wave.
+
+    rng: a NumPy generator, as made by np.random.default_rng(seed)
+
+    Returns (x, y), two arrays of shape (n,).
+    """
+    x, y = np.zeros(n), np.zeros(n)
+    for i in range(n):
+        x[i] = rng.uniform(0, 1)
+        y[i] = np.sin(2 * np.pi * x[i]) + rng.normal(0, 0.1)
+    return x, y

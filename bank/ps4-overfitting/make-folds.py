@@ -68,3 +68,27 @@ def make_folds(n, k):
 def make_folds(n, k):
     size = n // k
     return [np.arange(i * size, (i + 1) * size if i < k - 1 else n) for i in range(k)]
+
+
+# %% right: deals like cards
+def make_folds(n, k):
+    """Deal n indices into k folds, for 2 <= k <= n.
+
+    Returns a list of k arrays of integers.
+    """
+    folds = [[] for _ in range(k)]
+    for i in range(n):
+        folds[i % k].append(i)
+    return [np.array(fold) for fold in folds]
+
+
+# %% wrong: last fold takes the remainder
+def make_folds(n, k):
+    """Deal n indices into k folds, for 2 <= k <= n.
+
+    Returns a list of k arrays of integers.
+    """
+    size = n // k
+    folds = [np.arange(i * size, (i + 1) * size) for i in range(k - 1)]
+    folds.append(np.arange((k - 1) * size, n))
+    return folds

@@ -627,3 +627,89 @@ class PolynomialModel:
 
     def train(self, x, y):
         self.w = np.linalg.lstsq(polyvander(x, self.degree), y)[0]
+
+
+# %% right: polyfit with reversed weights
+class PolynomialModel:
+    """A polynomial, with its weights in `self.w`: shape (degree + 1,), lowest power first.
+
+    In every method, x, y and y_pred are arrays of shape (N,).
+    """
+
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        """Return the predictions of the current weights at x, of shape (N,)."""
+        return np.polyval(self.w[::-1], x)
+
+    def loss(self, y_pred, y):
+        """Return the MSE of the predictions y_pred for the targets y."""
+        return float(np.square(y_pred - y).mean())
+
+    def train(self, x, y):
+        """Set `self.w` to the least-squares weights for these points."""
+        self.w = np.polyfit(x, y, self.degree)[::-1].copy()
+
+    def test(self, x, y):
+        """Return the MSE of the current weights on these points, leaving the weights as they are."""
+        return self.loss(self.forward(x), y)
+
+
+# %% wrong: normal equations through pinv
+class PolynomialModel:
+    """A polynomial, with its weights in `self.w`: shape (degree + 1,), lowest power first.
+
+    In every method, x, y and y_pred are arrays of shape (N,).
+    """
+
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        """Return the predictions of the current weights at x, of shape (N,)."""
+        return polyvander(x, self.degree) @ self.w
+
+    def loss(self, y_pred, y):
+        """Return the MSE of the predictions y_pred for the targets y."""
+        return np.mean((y_pred - y) ** 2)
+
+    def train(self, x, y):
+        """Set `self.w` to the least-squares weights for these points."""
+        X = polyvander(x, self.degree)
+        self.w = np.linalg.pinv(X.T @ X) @ X.T @ y
+
+    def test(self, x, y):
+        """Return the MSE of the current weights on these points, leaving the weights as they are."""
+        return self.loss(self.forward(x), y)
+
+
+# %% wrong: drops repeated inputs before training
+class PolynomialModel:
+    """A polynomial, with its weights in `self.w`: shape (degree + 1,), lowest power first.
+
+    In every method, x, y and y_pred are arrays of shape (N,).
+    """
+
+    def __init__(self, degree):
+        self.degree = degree
+        self.w = np.zeros(degree + 1)
+
+    def forward(self, x):
+        """Return the predictions of the current weights at x, of shape (N,)."""
+        return polyvander(x, self.degree) @ self.w
+
+    def loss(self, y_pred, y):
+        """Return the MSE of the predictions y_pred for the targets y."""
+        return np.mean((y_pred - y) ** 2)
+
+    def train(self, x, y):
+        """Set `self.w` to the least-squares weights for these points."""
+        xs, first = np.unique(x, return_index=True)
+        self.w = np.linalg.lstsq(polyvander(xs, self.degree), y[first], rcond=None)[0]
+
+    def test(self, x, y):
+        """Return the MSE of the current weights on these points, leaving the weights as they are."""
+        return self.loss(self.forward(x), y)

@@ -116,3 +116,53 @@ def ridge_fit(X, y, lam):
     D = np.diag([0.0] + [1.0] * (p - 1))
     w = np.linalg.solve(X.T @ X + N * lam * D + 1e-8 * np.eye(p), X.T @ y)
     return w, np.mean((X @ w - y) ** 2)
+
+
+# %% right: augmented least squares
+def ridge_fit(X, y, lam):
+    """Ridge regression, with an unpenalised intercept.
+
+    X: array of shape (N, d + 1), a feature matrix whose first column is all ones
+    y: array of shape (N,)
+    lam: the penalty λ, zero or more
+
+    Returns (w, mse): an array of shape (d + 1,), and a number.
+    """
+    n, m = X.shape
+    A = np.vstack([X, np.sqrt(n * lam) * np.eye(m)[1:]])
+    b = np.concatenate([y, np.zeros(m - 1)])
+    w = np.linalg.lstsq(A, b, rcond=None)[0]
+    return w, np.mean((X @ w - y) ** 2)
+
+
+# %% wrong: penalty vector broadcast over the rows
+def ridge_fit(X, y, lam):
+    """Ridge regression, with an unpenalised intercept.
+
+    X: array of shape (N, d + 1), a feature matrix whose first column is all ones
+    y: array of shape (N,)
+    lam: the penalty λ, zero or more
+
+    Returns (w, mse): an array of shape (d + 1,), and a number.
+    """
+    d = np.ones(X.shape[1])
+    d[0] = 0
+    w = np.linalg.solve(X.T @ X + len(y) * lam * d, X.T @ y)
+    return w, np.mean((X @ w - y) ** 2)
+
+
+# %% wrong: takes N from the columns
+def ridge_fit(X, y, lam):
+    """Ridge regression, with an unpenalised intercept.
+
+    X: array of shape (N, d + 1), a feature matrix whose first column is all ones
+    y: array of shape (N,)
+    lam: the penalty λ, zero or more
+
+    Returns (w, mse): an array of shape (d + 1,), and a number.
+    """
+    N = X.shape[1]
+    D = np.eye(N)
+    D[0, 0] = 0
+    w = np.linalg.solve(X.T @ X + N * lam * D, X.T @ y)
+    return w, np.mean((X @ w - y) ** 2)

@@ -195,3 +195,38 @@ def select_and_test(degrees, train, validation, test):
         model.train(*train)
     best = fitted[np.argmin([model.test(*validation) for model in fitted])]
     return best.degree, best.test(*test)
+
+
+# %% right: errors_by_degree then one refit
+def select_and_test(degrees, train, validation, test):
+    """Choose a degree on the validation set, and report its error on the test set.
+
+    degrees: a list of integers, not necessarily 0, 1, 2, ...
+    train, validation, test: pairs (x, y)
+
+    Returns (degree, test_error).
+    """
+    table = errors_by_degree(degrees, train, validation)
+    degree = degrees[int(table[:, 1].argmin())]
+    winner = PolynomialModel(degree)
+    winner.train(*train)
+    return degree, winner.test(*test)
+
+
+# %% wrong: tests the last model of the loop
+def select_and_test(degrees, train, validation, test):
+    """Choose a degree on the validation set, and report its error on the test set.
+
+    degrees: a list of integers, not necessarily 0, 1, 2, ...
+    train, validation, test: pairs (x, y)
+
+    Returns (degree, test_error).
+    """
+    best, lowest = None, np.inf
+    for d in degrees:
+        model = PolynomialModel(d)
+        model.train(*train)
+        error = model.test(*validation)
+        if error < lowest:
+            best, lowest = d, error
+    return best, model.test(*test)

@@ -72,3 +72,35 @@ def split(x, y, sizes):
         start = sum(sizes[: sizes.index(size)])
         parts.append((x[start : start + size], y[start : start + size]))
     return parts
+
+
+# %% right: peels parts off the front
+def split(x, y, sizes):
+    """Cut the points into consecutive sets.
+
+    x, y: arrays of shape (N,)
+    sizes: a list of any number of positive integers that add up to N
+
+    Returns a list with one pair (x_part, y_part) for each size.
+    """
+    parts = []
+    for size in sizes:
+        parts.append((x[:size].copy(), y[:size].copy()))
+        x, y = x[size:], y[size:]
+    return parts
+
+
+# %% wrong: start is set and not advanced
+def split(x, y, sizes):
+    """Cut the points into consecutive sets.
+
+    x, y: arrays of shape (N,)
+    sizes: a list of any number of positive integers that add up to N
+
+    Returns a list with one pair (x_part, y_part) for each size.
+    """
+    parts, start = [], 0
+    for size in sizes:
+        parts.append((x[start : start + size], y[start : start + size]))
+        start = size
+    return parts

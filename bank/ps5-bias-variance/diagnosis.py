@@ -26,3 +26,7 @@ diagnosis = "c"
 
 # %% wrong: blames the noise
 diagnosis = "e"
+
+
+# %% wrong: right remedy for the wrong disease
+diagnosis = "b"

@@ -76,3 +76,33 @@ def fit_variance(predictions):
 # %% wrong: squares the mean standard deviation instead of averaging the variances
 def fit_variance(predictions):
     return predictions.std(axis=0).mean() ** 2
+
+
+# %% right: mean over the fits one by one
+def fit_variance(predictions):
+    """The variance of the fits, averaged over the inputs: a single number.
+
+    predictions: array of shape (m, n), one row for each fit
+    """
+    average = np.average(predictions, axis=0)
+    per_fit = [np.mean((row - average) ** 2) for row in predictions]
+    return sum(per_fit) / len(per_fit)
+
+
+# %% wrong: centres the predictions in place
+def fit_variance(predictions):
+    """The variance of the fits, averaged over the inputs: a single number.
+
+    predictions: array of shape (m, n), one row for each fit
+    """
+    predictions -= predictions.mean(axis=0)
+    return np.mean(predictions**2)
+
+
+# %% wrong: squares the mean standard deviation
+def fit_variance(predictions):
+    """The variance of the fits, averaged over the inputs: a single number.
+
+    predictions: array of shape (m, n), one row for each fit
+    """
+    return predictions.std(axis=0).mean() ** 2

@@ -276,3 +276,85 @@ def mse(degree, train, test):
     train = np.unique(train, axis=0)  # puts the points in order
     p = np.polyfit(train[:, 0], train[:, 1], degree)
     return tuple(np.mean((np.polyval(p, rows[:, 0]) - rows[:, 1]) ** 2) for rows in (train, test))
+
+
+# %% right: poly1d and a generator
+def mse(degree, train, test):
+    """The training and test error of a polynomial fitted to `train`.
+
+    degree: an integer from 0 up
+    train: array of shape (n_train, 2), with x in column 0 and y in column 1
+    test: array of shape (n_test, 2), likewise
+
+    Returns (train_mse, test_mse), two numbers.
+    """
+    curve = np.poly1d(np.polyfit(*train.T, deg=degree))
+    return tuple(float(np.mean((curve(rows[:, 0]) - rows[:, 1]) ** 2)) for rows in (train, test))
+
+
+# %% right: helper with a plain loop
+def mean_square_miss(p, rows):
+    total = 0.0
+    for xi, yi in rows:
+        total += (np.polyval(p, xi) - yi) ** 2
+    return total / len(rows)
+
+
+def mse(degree, train, test):
+    """The training and test error of a polynomial fitted to `train`.
+
+    degree: an integer from 0 up
+    train: array of shape (n_train, 2), with x in column 0 and y in column 1
+    test: array of shape (n_test, 2), likewise
+
+    Returns (train_mse, test_mse), two numbers.
+    """
+    p = np.polyfit(train[:, 0], train[:, 1], degree)
+    return mean_square_miss(p, train), mean_square_miss(p, test)
+
+
+# %% wrong: divides both sums by the training size
+def mse(degree, train, test):
+    """The training and test error of a polynomial fitted to `train`.
+
+    degree: an integer from 0 up
+    train: array of shape (n_train, 2), with x in column 0 and y in column 1
+    test: array of shape (n_test, 2), likewise
+
+    Returns (train_mse, test_mse), two numbers.
+    """
+    p = np.polyfit(train[:, 0], train[:, 1], degree)
+    n = len(train)
+    a = np.sum((np.polyval(p, train[:, 0]) - train[:, 1]) ** 2)
+    b = np.sum((np.polyval(p, test[:, 0]) - test[:, 1]) ** 2)
+    return a / n, b / n
+
+
+# %% wrong: training error from the full output of polyfit
+def mse(degree, train, test):
+    """The training and test error of a polynomial fitted to `train`.
+
+    degree: an integer from 0 up
+    train: array of shape (n_train, 2), with x in column 0 and y in column 1
+    test: array of shape (n_test, 2), likewise
+
+    Returns (train_mse, test_mse), two numbers.
+    """
+    p, residuals, *_ = np.polyfit(train[:, 0], train[:, 1], degree, full=True)
+    test_mse = np.mean((np.polyval(p, test[:, 0]) - test[:, 1]) ** 2)
+    return residuals[0] / len(train), test_mse
+
+
+# %% wrong: rounds to eight places
+def mse(degree, train, test):
+    """The training and test error of a polynomial fitted to `train`.
+
+    degree: an integer from 0 up
+    train: array of shape (n_train, 2), with x in column 0 and y in column 1
+    test: array of shape (n_test, 2), likewise
+
+    Returns (train_mse, test_mse), two numbers.
+    """
+    p = np.polyfit(train[:, 0], train[:, 1], degree)
+    errors = [np.mean((np.polyval(p, rows[:, 0]) - rows[:, 1]) ** 2) for rows in (train, test)]
+    return round(errors[0], 8), round(errors[1], 8)

@@ -305,3 +305,96 @@ def plot_mse(axis, n_degrees, train, test):
     axis.plot(errors[:, 1], "rs--", label="Test error")
     axis.set(xlabel="d", ylabel="MSE", yscale="log")
     return errors
+
+
+# %% right: semilogy with format strings
+def plot_mse(axis, n_degrees, train, test):
+    """Draw the training and test error on `axis`, for the degrees in range(n_degrees).
+
+    axis: a matplotlib Axes
+    n_degrees: the number of degrees, at least 1
+    train, test: arrays of shape (n_train, 2) and (n_test, 2), as for `mse`
+
+    Returns an array of shape (n_degrees, 2), whose row d is (train_mse, test_mse).
+    """
+    errors = np.zeros((n_degrees, 2))
+    for d in range(n_degrees):
+        errors[d] = mse(d, train, test)
+    axis.semilogy(errors[:, 0], "ko-", label="Training set error")
+    axis.semilogy(errors[:, 1], "rs-", label="Testing set error")
+    axis.set(xlabel="Order of the polynomial", ylabel="MSE")
+    return errors
+
+
+# %% right: loops over the two styles
+def plot_mse(axis, n_degrees, train, test):
+    """Draw the training and test error on `axis`, for the degrees in range(n_degrees).
+
+    axis: a matplotlib Axes
+    n_degrees: the number of degrees, at least 1
+    train, test: arrays of shape (n_train, 2) and (n_test, 2), as for `mse`
+
+    Returns an array of shape (n_degrees, 2), whose row d is (train_mse, test_mse).
+    """
+    ds = list(range(n_degrees))
+    table = np.array([mse(degree=d, train=train, test=test) for d in ds])
+    for column, colour, name in zip(table.T, ["black", "red"], ["Training error", "Test error"]):
+        axis.plot(ds, column, c=colour, label=name)
+    axis.set_xticks(ds)
+    axis.set_xlabel("degree")
+    axis.set_ylabel("error")
+    axis.grid(alpha=0.3)
+    return table
+
+
+# %% wrong: floors the errors for the log scale
+def plot_mse(axis, n_degrees, train, test):
+    """Draw the training and test error on `axis`, for the degrees in range(n_degrees).
+
+    axis: a matplotlib Axes
+    n_degrees: the number of degrees, at least 1
+    train, test: arrays of shape (n_train, 2) and (n_test, 2), as for `mse`
+
+    Returns an array of shape (n_degrees, 2), whose row d is (train_mse, test_mse).
+    """
+    errors = np.array([mse(d, train, test) for d in range(n_degrees)])
+    errors = np.maximum(errors, 1e-12)
+    axis.plot(errors[:, 0], color="black", label="Training error")
+    axis.plot(errors[:, 1], color="red", label="Test error")
+    axis.set(xlabel="Degree", ylabel="MSE", yscale="log")
+    return errors
+
+
+# %% wrong: horizontal positions from linspace
+def plot_mse(axis, n_degrees, train, test):
+    """Draw the training and test error on `axis`, for the degrees in range(n_degrees).
+
+    axis: a matplotlib Axes
+    n_degrees: the number of degrees, at least 1
+    train, test: arrays of shape (n_train, 2) and (n_test, 2), as for `mse`
+
+    Returns an array of shape (n_degrees, 2), whose row d is (train_mse, test_mse).
+    """
+    errors = np.array([mse(d, train, test) for d in range(n_degrees)])
+    ds = np.linspace(0, n_degrees, n_degrees)
+    axis.plot(ds, errors[:, 0], "k-", label="Training error")
+    axis.plot(ds, errors[:, 1], "r-", label="Test error")
+    axis.set(xlabel="Degree", ylabel="MSE")
+    return errors
+
+
+# %% wrong: reshapes where it should transpose
+def plot_mse(axis, n_degrees, train, test):
+    """Draw the training and test error on `axis`, for the degrees in range(n_degrees).
+
+    axis: a matplotlib Axes
+    n_degrees: the number of degrees, at least 1
+    train, test: arrays of shape (n_train, 2) and (n_test, 2), as for `mse`
+
+    Returns an array of shape (n_degrees, 2), whose row d is (train_mse, test_mse).
+    """
+    train_errors, test_errors = zip(*[mse(d, train, test) for d in range(n_degrees)])
+    axis.plot(range(n_degrees), train_errors, "k", label="Training error")
+    axis.plot(range(n_degrees), test_errors, "r", label="Test error")
+    axis.set(xlabel="Degree", ylabel="MSE")
+    return np.array([train_errors, test_errors]).reshape(n_degrees, 2)

@@ -140,3 +140,66 @@ def predict_all(degree, training_sets, x):
         row = np.polyval(np.polyfit(rows[:, 0], rows[:, 1], degree), x)
         out = row if out is None else np.vstack([out, row])
     return out
+
+
+# %% right: stacked weights times a Vandermonde matrix
+def predict_all(degree, training_sets, x):
+    """The predictions of one fit for each training set.
+
+    degree: an integer from 0 up
+    training_sets: array of shape (m, N, 2), holding m sets of N rows (x, y)
+    x: array of shape (n,), the inputs to predict at
+
+    Returns an array of shape (m, n), whose row j comes from the fit to set j.
+    """
+    P = np.stack([np.polyfit(rows[:, 0], rows[:, 1], degree) for rows in training_sets])
+    return P @ np.vander(x, degree + 1).T
+
+
+# %% right: the Polynomial class
+def predict_all(degree, training_sets, x):
+    """The predictions of one fit for each training set.
+
+    degree: an integer from 0 up
+    training_sets: array of shape (m, N, 2), holding m sets of N rows (x, y)
+    x: array of shape (n,), the inputs to predict at
+
+    Returns an array of shape (m, n), whose row j comes from the fit to set j.
+    """
+    out = np.empty((training_sets.shape[0], x.shape[0]))
+    for j in range(len(out)):
+        xs, ys = training_sets[j].T
+        w = np.polynomial.polynomial.polyfit(xs, ys, degree)
+        out[j] = np.polynomial.Polynomial(w)(x)
+    return out
+
+
+# %% wrong: fits every set at the inputs of the first
+def predict_all(degree, training_sets, x):
+    """The predictions of one fit for each training set.
+
+    degree: an integer from 0 up
+    training_sets: array of shape (m, N, 2), holding m sets of N rows (x, y)
+    x: array of shape (n,), the inputs to predict at
+
+    Returns an array of shape (m, n), whose row j comes from the fit to set j.
+    """
+    P = np.polyfit(training_sets[0, :, 0], training_sets[:, :, 1].T, degree)
+    return np.array([np.polyval(p, x) for p in P.T])
+
+
+# %% wrong: vstack in a loop leaves one set flat
+def predict_all(degree, training_sets, x):
+    """The predictions of one fit for each training set.
+
+    degree: an integer from 0 up
+    training_sets: array of shape (m, N, 2), holding m sets of N rows (x, y)
+    x: array of shape (n,), the inputs to predict at
+
+    Returns an array of shape (m, n), whose row j comes from the fit to set j.
+    """
+    out = None
+    for rows in training_sets:
+        row = np.polyval(np.polyfit(rows[:, 0], rows[:, 1], degree), x)
+        out = row if out is None else np.vstack([out, row])
+    return out

@@ -75,3 +75,25 @@ def squared_bias(predictions, truth):
     for row in predictions[1:]:
         total += row
     return np.mean((total / len(predictions) - truth) ** 2)
+
+
+# %% right: built-in sum over the rows
+def squared_bias(predictions, truth):
+    """The squared bias, averaged over the inputs: a single number.
+
+    predictions: array of shape (m, n), one row for each fit
+    truth: array of shape (n,), the true curve at the same inputs
+    """
+    gap = sum(predictions) / len(predictions) - truth
+    return float(gap @ gap) / len(truth)
+
+
+# %% wrong: squares after averaging over the inputs
+def squared_bias(predictions, truth):
+    """The squared bias, averaged over the inputs: a single number.
+
+    predictions: array of shape (m, n), one row for each fit
+    truth: array of shape (n,), the true curve at the same inputs
+    """
+    bias = np.mean(predictions.mean(axis=0) - truth)
+    return bias**2

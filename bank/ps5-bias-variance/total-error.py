@@ -71,3 +71,23 @@ def total_error(predictions, truth):
 # %% wrong: rounds the result to ten decimal places
 def total_error(predictions, truth):
     return round(float(np.mean((predictions - truth) ** 2)), 10)
+
+
+# %% right: adds the two earlier terms
+def total_error(predictions, truth):
+    """The squared distance from the truth, averaged over fits and inputs: a single number.
+
+    predictions: array of shape (m, n), one row for each fit
+    truth: array of shape (n,), the true curve at the same inputs
+    """
+    return squared_bias(predictions, truth) + fit_variance(predictions)
+
+
+# %% wrong: divides by len and not size
+def total_error(predictions, truth):
+    """The squared distance from the truth, averaged over fits and inputs: a single number.
+
+    predictions: array of shape (m, n), one row for each fit
+    truth: array of shape (n,), the true curve at the same inputs
+    """
+    return np.sum((predictions - truth) ** 2) / len(predictions)
