@@ -30,7 +30,7 @@ from scipy import sparse
 from polygrade.course.folder import Course
 from polygrade.similarity.gathering import gather
 from polygrade.similarity.pairs import Comparison
-from polygrade.similarity.records import Collection, Origin
+from polygrade.similarity.records import Corpus, Origin
 
 EARLIER, SOLUTIONS = "earlier-year", "the solutions"
 Pair = frozenset[str]
@@ -80,7 +80,7 @@ def run_polygrade(root: Path, truth: Truth) -> tuple[list[Pair], str]:
     return [frozenset(map(short, names)) for names in lines], cost
 
 
-def run_copydetect(collection: Collection, noise: int) -> dict[str, np.ndarray]:
+def run_copydetect(corpus: Corpus, noise: int) -> dict[str, np.ndarray]:
     """Each of its scores, for every work of the class and every work.
 
     Its own loop over the pairs takes minutes. So the overlaps of its fingerprints are counted all at once, and
@@ -92,8 +92,8 @@ def run_copydetect(collection: Collection, noise: int) -> dict[str, np.ndarray]:
         code = io.StringIO("\n\n".join(piece.text for piece in pieces if piece.is_code) + "\n")
         return CodeFingerprint("answers.py", noise, 1, np.array(boilerplate), language="python", fp=code)
 
-    release = list(fingerprint(collection.given, []).hashes)
-    files = [fingerprint(list(chain(*work.answers.values())), release) for work in collection.works]
+    release = list(fingerprint(corpus.given, []).hashes)
+    files = [fingerprint(list(chain(*work.answers.values())), release) for work in corpus.documents]
     overlaps = count_overlaps(files, noise)
     shares = overlaps / np.array([[max(1, file.token_coverage)] for file in files])
     for one, other in np.random.default_rng(0).integers(len(files), size=(300, 2)):
@@ -105,7 +105,7 @@ def run_copydetect(collection: Collection, noise: int) -> dict[str, np.ndarray]:
         "mean share": (shares + shares.T) / 2,
         "overlap": np.maximum(overlaps, overlaps.T),
     }
-    return {name: score[: collection.count(Origin.CLASS)] for name, score in scores.items()}
+    return {name: score[: corpus.count(Origin.CLASS)] for name, score in scores.items()}
 
 
 def count_overlaps(files: list, length: int) -> np.ndarray:
@@ -153,14 +153,14 @@ def measure(root: Path, noises: list[int], totals: Counter) -> None:
     if not noises or not found:
         return
     with chdir(root):
-        collection = gather(Course.open(), truth.assignment, [Path(EARLIER)])
-    names, results = [short(work.name) for work in collection.works], []
+        corpus = gather(Course.open(), truth.assignment, [Path(EARLIER)])
+    names, results = [short(work.name) for work in corpus.documents], []
     bar = ceil(0.9 * len(truth.copies))
     if len(found) < bar:
-        more = false_pairs(Comparison(collection).strengths, names, truth, bar)
+        more = false_pairs(Comparison(corpus).strengths, names, truth, bar)
         print(f"  polygrade, read on below its threshold: {more} false pairs at 90%")
     for noise in noises:
-        for score, scores in run_copydetect(collection, noise).items():
+        for score, scores in run_copydetect(corpus, noise).items():
             counts = [false_pairs(scores, names, truth, n) for n in (len(found), bar)]
             results.append((*counts, f"noise threshold {noise}, by {score}"))
     same, _, setting = min(results)

@@ -134,7 +134,7 @@ class Comparison:
             if self.criterion and self.criterion.is_verdict:
                 return self._by_verdict(self.criterion, result)
             if self.is_chart:
-                from polylab.charts.likeness import compare_charts
+                from polylab.charts.comparison import compare_charts
 
                 compare_charts(result, self.right, self.tolerance)
             else:

@@ -7,7 +7,7 @@ import pytest
 import seaborn as sns
 
 from polylab import check
-from polylab.charts.likeness import compare_charts
+from polylab.charts.comparison import compare_charts
 from polylab.compare import Mismatch, Tolerance
 
 TOTALS = pd.Series({"Oslo": 7.0, "Rome": 5.0, "Bern": 2.0})

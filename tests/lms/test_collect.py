@@ -24,7 +24,7 @@ from lms.samples import (
 )
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
-from polygrade.lms.ledger import read_ledger
+from polygrade.lms.attempt_history import read_histories
 from polygrade.store.gradebook import open_gradebook
 from polygrade.totals.standings import final_standings
 
@@ -101,7 +101,7 @@ def test_the_latest_attempt_is_graded_and_the_earlier_kept(lms):
 def test_no_time_is_invented_or_taken_from_the_student():
     collect({"quillada_LATE_4101_1_sums.ipynb": RIGHT, "quillada_LATE_4101_2_timestamp.txt": "2001-01-01"})
     assert set(submitted()["quillada-4101"]) == {"sums.ipynb", "_timestamp.txt"}
-    assert read_ledger(Course.open(), ASSIGNMENT)["quillada-4101"].current.late
+    assert read_histories(Course.open(), ASSIGNMENT)["quillada-4101"].current.late
 
 
 @pytest.mark.parametrize(
@@ -190,7 +190,7 @@ def test_namesakes_are_matched_by_the_instructor_and_then_remembered(capsys):
     assert set(enrolled()) == {"ada-quill", "j_nunez", "wli"}
     collect(DOWNLOADS["Brightspace"], roster, "--match", "73015=nhaddad")
     collect(DOWNLOADS["Brightspace"], roster, assignment="ps2-more")
-    assert read_ledger(Course.open(), "ps2-more")["ada-quill"].person.ids["login"] == "nhaddad"
+    assert read_histories(Course.open(), "ps2-more")["ada-quill"].person.ids["login"] == "nhaddad"
     assert set(enrolled()) == {"ada-quill", "aquill", "j_nunez", "wli"}
 
 
@@ -242,7 +242,7 @@ def test_a_record_of_version_1_is_read():
     del attempt["group"], attempt["draft"]
     path.write_text(json.dumps(record | {"version": 1}))
     collect({"quillada_4101_2_sums.ipynb": PARTLY})
-    assert len(read_ledger(Course.open(), ASSIGNMENT)["quillada-4101"].attempts) == 2
+    assert len(read_histories(Course.open(), ASSIGNMENT)["quillada-4101"].attempts) == 2
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from lms.samples import ASSIGNMENT, GRADEBOOKS, gradebook, write
 from polygrade.errors import UserError
 from polygrade.lms.grade_column import find_column
 from polygrade.lms.roster import read_roster
-from polygrade.lms.times import spelt_time
+from polygrade.lms.times import parse_lms_time
 
 
 def delimited(text, delimiter):
@@ -105,4 +105,4 @@ def test_a_column_in_doubt_is_never_chosen(sums, headings, scores):
 
 @pytest.mark.parametrize("text", ["04/03/2031 21:35", "-", "Dienstag, 4. März 2031, 21:35", "4 March 2031"])
 def test_a_time_in_doubt_is_no_time(text):
-    assert spelt_time(text) == ""
+    assert parse_lms_time(text) == ""

@@ -24,7 +24,7 @@ from lms.samples import (
 from lms.test_export import ZONE, filled, mark
 from polygrade.course.folder import Course
 from polygrade.desk import attention
-from polygrade.desk.book import Book
+from polygrade.desk.desk import Desk
 from polygrade.errors import UserError
 from polygrade.store.gradebook import connect
 from polygrade.store.history import Action
@@ -139,14 +139,14 @@ def test_marks_are_the_groups_and_excusals_and_totals_are_personal(grade):
     assert totals() == {"ada": "12", "bo": "1", "cy": "12"}
 
     with connect(course := Course.open()) as database:
-        book = Book(course, ASSIGNMENT, database)
-        for excused, dealt in ((["bo"], ["bo"]), (["ada", "bo", "cy"], [])):
+        desk = Desk(course, ASSIGNMENT, database)
+        for excused, offered in ((["bo"], ["bo"]), (["ada", "bo", "cy"], [])):
             write(
                 "exceptions.csv",
                 "student,assignment,excused\n" + "".join(f"{one},ps1,x\n" for one in excused),
             )
-            with book.open("sums/essay") as sheet:
-                assert [slot.student for group in sheet.groups for slot in group.slots] == dealt
+            with desk.open("sums/essay") as sheet:
+                assert [slot.student for group in sheet.groups for slot in group.slots] == offered
     with pytest.raises(UserError, match="excused in the spreadsheet"):
         decide("bo", Action.REOPENED)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from polygrade.plan import MasterCell, MasterNotebook
-from polygrade.repair.match import squeezed
+from polygrade.repair.match import normalised
 
 # Looser than nbgrader's own markers, to catch the misspelt one that it passes over.
 _MARKER = re.compile(
@@ -15,9 +15,9 @@ TELLING_CHARS = 60  # a shorter secret, such as `return x`, may recur by chance
 
 
 def find_leaks(notebooks: list[MasterNotebook], files: Mapping[str, bytes]) -> Iterator[str]:
-    places = {name: squeezed(data.decode(errors="ignore")) for name, data in files.items()}
+    places = {name: normalised(data.decode(errors="ignore")) for name, data in files.items()}
     places |= {
-        f"{cell.label} of {notebook.name}.ipynb": squeezed(cell.released)
+        f"{cell.label} of {notebook.name}.ipynb": normalised(cell.released)
         for notebook in notebooks
         for cell in notebook.cells
     }
@@ -49,4 +49,4 @@ def _secrets(cell: MasterCell) -> list[str]:
     regions = _MARKER.split(cell.solution)[3::6] or (
         [cell.solution] if cell.solution != cell.released else []
     )
-    return [text for text in map(squeezed, regions) if len(text) >= TELLING_CHARS]
+    return [text for text in map(normalised, regions) if len(text) >= TELLING_CHARS]

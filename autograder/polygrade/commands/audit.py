@@ -11,7 +11,7 @@ from polygrade.course.folder import Course
 from polygrade.course.materials import make_plan, read_materials
 from polygrade.engine.local import cannot_isolate, require_runnable, start_engine
 from polygrade.errors import UserError
-from polygrade.publish.page import plural
+from polygrade.publish.wording import plural
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from polygrade.course.folder import Course
 from polygrade.lms.collecting import Collection, collect
-from polygrade.lms.listing import print_list
 from polygrade.lms.roster import read_roster
 from polygrade.lms.times import time_zone
+from polygrade.publish.terminal import print_list
 from polygrade.totals.standings import place_counted_attempts
 
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
+from polygrade.lms.attempt_history import saved_roster
 from polygrade.lms.exporting import GRADES_FIRST, exports
-from polygrade.lms.filling import fill_gradebook
+from polygrade.lms.grade_export import fill_gradebook
 from polygrade.lms.grade_file import is_tab_separated
-from polygrade.lms.ledger import saved_roster
-from polygrade.lms.listing import print_list
 from polygrade.lms.roster import read_roster
 from polygrade.publish.spreadsheet import export_plain, export_term
+from polygrade.publish.terminal import print_list
 from polygrade.records import Standing
 from polygrade.tables import number
 from polygrade.totals.standings import final_standings

@@ -4,10 +4,10 @@ from argparse import ArgumentParser, Namespace
 
 from polygrade.course.folder import Course
 from polygrade.lms.exporting import GRADES_FIRST
-from polygrade.lms.listing import print_list
 from polygrade.publish.feedback import write_feedback
 from polygrade.publish.feedback_zip import write_feedback_zip
-from polygrade.publish.page import plural
+from polygrade.publish.terminal import print_list
+from polygrade.publish.wording import plural
 from polygrade.totals.standings import final_standings
 
 

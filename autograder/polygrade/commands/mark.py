@@ -8,12 +8,12 @@ from contextlib import suppress
 from pathlib import Path
 
 from polygrade.course.folder import Course
-from polygrade.desk.book import Book
+from polygrade.desk.desk import Desk
 from polygrade.desk.server import listen, serve
 from polygrade.desk.spreadsheet import export_marks, import_marks
 from polygrade.desk.team import INSTRUCTOR, Team
 from polygrade.errors import UserError
-from polygrade.publish.page import plural
+from polygrade.publish.wording import plural
 from polygrade.store.gradebook import connect
 
 PORT = 8750
@@ -44,20 +44,20 @@ def run(arguments: Namespace) -> None:
     course = Course.open()
     assignment = course.find_assignment(arguments.assignment)
     with connect(course) as database:
-        book = Book(course, assignment, database)
+        desk = Desk(course, assignment, database)
         if arguments.export:
-            print(f"Wrote {plural(export_marks(book, arguments.export), 'row')} to {arguments.export}")
+            print(f"Wrote {plural(export_marks(desk, arguments.export), 'row')} to {arguments.export}")
             print("Fill in `items` (1 3, all or none) or `score`, and `comment`. Then use --import.")
         elif arguments.filled:
-            done = import_marks(book, arguments.filled)
+            done = import_marks(desk, arguments.filled)
             print(f"Saved {plural(done.rows, 'row')}: {plural(done.students, 'mark')}.")
         else:
-            _serve(book, arguments)
+            _serve(desk, arguments)
 
 
-def _serve(book: Book, arguments: Namespace) -> None:
+def _serve(desk: Desk, arguments: Namespace) -> None:
     tls = _tls(arguments.certificate, arguments.key)
-    sockets, team = listen(arguments.host, arguments.port, tls), Team(book.course, book.assignment)
+    sockets, team = listen(arguments.host, arguments.port, tls), Team(desk.course, desk.assignment)
     for name in arguments.marker:
         team.add(name)
     host = f"[{arguments.host}]" if ":" in arguments.host else arguments.host
@@ -66,7 +66,7 @@ def _serve(book: Book, arguments: Namespace) -> None:
     def ready() -> None:
         links = [f"  {name}: {address}{token}" for name, token in team.tokens.items()]
         print(
-            f"Marking {book.assignment}. Each link is one person's own:",
+            f"Marking {desk.assignment}. Each link is one person's own:",
             *links,
             "Ctrl+C ends it.",
             sep="\n",
@@ -78,7 +78,7 @@ def _serve(book: Book, arguments: Namespace) -> None:
             )
 
     with suppress(KeyboardInterrupt):
-        asyncio.run(serve(book, team, sockets, tls, ready))
+        asyncio.run(serve(desk, team, sockets, tls, ready))
 
 
 def _tls(certificate: Path | None, key: Path | None) -> ssl.SSLContext | None:

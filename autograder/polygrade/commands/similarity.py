@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from polygrade.course.folder import Course
-from polygrade.lms.listing import print_list
+from polygrade.publish.terminal import print_list
 from polygrade.similarity.gathering import gather
 from polygrade.similarity.page import in_brief, what_was_compared, write_page
 from polygrade.similarity.pairs import Comparison

@@ -18,12 +18,12 @@ _OWN_PICTURE = re.compile(r"!\[|<img", re.IGNORECASE)  # which may be a file bes
 
 
 @dataclass(frozen=True)
-class Likeness:
+class Signature:
     key: str  # the same only for answers that a marker could not tell apart
     words: frozenset[str]
     start: str  # to know it by in a list
 
-    def overlap(self, other: "Likeness") -> float:
+    def overlap(self, other: "Signature") -> float:
         shared = len(self.words & other.words)
         return shared / ((len(self.words) + len(other.words) - shared) or 1)
 
@@ -40,9 +40,9 @@ class Answers:
     def __init__(self, course: Course, assignment: str) -> None:
         self._course, self._assignment = course, assignment
         self._paths: dict[tuple[str, str], str] = {}
-        self._known: dict[str, tuple[object, dict[str, Likeness]]] = {}
+        self._known: dict[str, tuple[object, dict[str, Signature]]] = {}
 
-    def likenesses(self, student: str, notebook: str) -> dict[str, Likeness]:
+    def signatures(self, student: str, notebook: str) -> dict[str, Signature]:
         """By cell, as the notebook is now. Empty if it was not handed in, or could not be read."""
         path = self._path(student, notebook)
         try:
@@ -55,7 +55,7 @@ class Answers:
             names = [labels["grade_id"] for cell in cells if _is_marked(labels := _labels(cell))]
             self._known[path] = (
                 version,
-                {name: _likeness(find_answer(cells, name), student) for name in names},
+                {name: _signature(find_answer(cells, name), student) for name in names},
             )
         return self._known[path][1]
 
@@ -97,7 +97,7 @@ def find_answer(cells: list[Cell], name: str) -> Answer:
     return Answer(shown, figures[-1] if figures else None, gathered=not own, is_task=is_task)
 
 
-def _likeness(answer: Answer, student: str) -> Likeness:
+def _signature(answer: Answer, student: str) -> Signature:
     texts = [joined(cell["source"]) for cell in answer.cells]
     # Spacing can be the meaning of code. A task, or an answer that is not here, may be done anywhere.
     shown = [
@@ -108,7 +108,7 @@ def _likeness(answer: Answer, student: str) -> Likeness:
     whose = student if answer.gathered or answer.is_task or any(map(_OWN_PICTURE.search, texts)) else ""
     key = hashlib.sha256(json.dumps([whose, shown], sort_keys=True).encode()).hexdigest()[:16]
     whole = " ".join(text[:5000] for text in texts)
-    return Likeness(
+    return Signature(
         key,
         frozenset(_WORD.findall(whole.casefold())),
         " ".join(whole[:300].split()) + "…" * (len(whole) > 300),

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy.engine import Connection
 
 from polygrade.course.folder import Course
-from polygrade.desk.sheet import Conflict
+from polygrade.desk.mark_sheet import Conflict
 from polygrade.errors import UserError
 from polygrade.records import LATENESS, Mark, Note, Standing, Status
 from polygrade.store.gradebook import RESULTS, connect, read_records

@@ -1,7 +1,7 @@
 """What only the instructor's link may ask: who needs attention, the totals, and the team."""
 
 from polygrade.desk import attention
-from polygrade.desk.book import Book
+from polygrade.desk.desk import Desk
 from polygrade.desk.marking_page import Data, MarkingPage
 from polygrade.desk.rubric import as_number
 from polygrade.desk.team import Team
@@ -18,12 +18,12 @@ _DECISIONS = {
 
 
 class InstructorPage:
-    def __init__(self, book: Book, marking: MarkingPage, team: Team) -> None:
-        self._book, self._marking, self._team = book, marking, team
+    def __init__(self, desk: Desk, marking: MarkingPage, team: Team) -> None:
+        self._desk, self._marking, self._team = desk, marking, team
 
     def attention(self, marker: str) -> Data:
-        book = self._book
-        standings = Totals(book.course, book.database).standings(book.assignment)
+        desk = self._desk
+        standings = Totals(desk.course, desk.database).standings(desk.assignment)
         causes = [
             {"cause": cause, "cases": [_student(case.standing) | _note(case) for case in cases]}
             for cause, cases in attention.by_cause(standings).items()
@@ -43,8 +43,8 @@ class InstructorPage:
         scores: Data | None = None,
     ) -> Data:
         attention.decide(
-            self._book.course,
-            self._book.assignment,
+            self._desk.course,
+            self._desk.assignment,
             _DECISIONS[action],
             seen,
             marker,
@@ -58,8 +58,8 @@ class InstructorPage:
 
     def totals(self, marker: str) -> Data:
         """The same as `export` would write, and where it would refuse, none."""
-        course, assignment = self._book.course, self._book.assignment
-        standings, stale = Totals(course, self._book.database).checked(assignment)
+        course, assignment = self._desk.course, self._desk.assignment
+        standings, stale = Totals(course, self._desk.database).checked(assignment)
         outdated = {"total": None, "why": f"out of date: run polygrade grade {assignment}"}
         return {
             "students": [
@@ -70,9 +70,9 @@ class InstructorPage:
 
     def cells(self, marker: str, student: str, notebook: str, names: list[str]) -> Data:
         """The named cells of a graded notebook, or all of it, with the hidden tests."""
-        known = notebook in [path.stem for path in self._book.course.master_paths(self._book.assignment)]
-        known = known and student in self._book.course.submitters(self._book.assignment)
-        cells = self._book.answers.cells(student, notebook, with_hidden=True) if known else []
+        known = notebook in [path.stem for path in self._desk.course.master_paths(self._desk.assignment)]
+        known = known and student in self._desk.course.submitters(self._desk.assignment)
+        cells = self._desk.answers.cells(student, notebook, with_hidden=True) if known else []
         chosen = [
             cell
             for cell in cells

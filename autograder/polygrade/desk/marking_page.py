@@ -10,11 +10,11 @@ from collections import defaultdict
 from dataclasses import asdict
 from typing import Any
 
+from polygrade.desk.answer_queue import AnswerQueue
 from polygrade.desk.answers import Cell, find_answer
-from polygrade.desk.book import Book
-from polygrade.desk.dealing import Dealer
+from polygrade.desk.desk import Desk
+from polygrade.desk.mark_sheet import Conflict, Decision, Group, MarkSheet
 from polygrade.desk.rubric import Item, as_number, as_words, own_words
-from polygrade.desk.sheet import Conflict, Decision, Group, Sheet
 from polygrade.desk.team import INSTRUCTOR
 from polygrade.errors import UserError
 from polygrade.publish.cells import PageCells
@@ -27,45 +27,45 @@ COMMENTS_OFFERED = 200
 
 
 class MarkingPage:
-    def __init__(self, book: Book) -> None:
-        self._book, self._dealer = book, Dealer()
+    def __init__(self, desk: Desk) -> None:
+        self._desk, self._queue = desk, AnswerQueue()
 
     def overview(self, marker: str, question: str = "", holding: str = "") -> Data:
         """Progress and each marker's mean. An open page asks now and then, which renews its hold."""
         questions = []
-        for one in self._book.questions:
-            with self._book.open(one.key) as sheet:
+        for one in self._desk.questions:
+            with self._desk.open(one.key) as sheet:
                 questions.append(
                     {"key": one.key, "title": one.title, "maximum": sheet.maximum} | _progress(sheet)
                 )
                 if one.key == question and (group := sheet.group_of(holding)):
-                    self._dealer.hold(marker, question, group.likeness)
+                    self._queue.hold(marker, question, group.signature)
         return {
-            "assignment": self._book.assignment,
+            "assignment": self._desk.assignment,
             "marker": marker,
             "instructor": marker == INSTRUCTOR,
             "questions": questions,
         }
 
     def next(self, marker: str, question: str, skip: str = "") -> Data:
-        with self._book.open(question) as sheet:
+        with self._desk.open(question) as sheet:
             skipped = sheet.group_of(skip)
             instructor = marker == INSTRUCTOR
-            group = self._dealer.deal(
-                sheet, marker, instructor=instructor, skip=skipped.likeness.key if skipped else ""
+            group = self._queue.next_for(
+                sheet, marker, instructor=instructor, skip=skipped.signature.key if skipped else ""
             )
             return self._view(sheet, group, marker)
 
     def leave(self, marker: str) -> Data:
         """Give up the answer that the marker holds."""
-        self._dealer.hold(marker, "", None)
+        self._queue.hold(marker, "", None)
         return {}
 
     def open(self, marker: str, question: str, slot: str) -> Data:
         """One answer, marked or not."""
-        with self._book.open(question) as sheet:
+        with self._desk.open(question) as sheet:
             if group := sheet.group_of(slot):
-                self._dealer.hold(marker, question, group.likeness)
+                self._queue.hold(marker, question, group.signature)
                 return self._view(sheet, group, marker)
         return self.next(marker, question)
 
@@ -74,7 +74,7 @@ class MarkingPage:
     ) -> Data:
         """`mark` has `ticked`, `score` and `comment`, or `pass_on`. Sent twice in one `batch`, it is saved once."""
         batch = hashlib.sha256(json.dumps([marker, batch, mark]).encode()).hexdigest()[:16]
-        with self._book.open(question) as sheet:
+        with self._desk.open(question) as sheet:
             if not any(event.batch == batch for event in sheet.events):
                 group = sheet.as_seen(slots, version)
                 if "pass_on" in mark:
@@ -91,12 +91,12 @@ class MarkingPage:
         return self.next(marker, question)
 
     def undo(self, marker: str, question: str) -> Data:
-        with self._book.open(question) as sheet:
+        with self._desk.open(question) as sheet:
             slot, entered = sheet.undo(marker)
         return self.open(marker, question, slot) | {"draft": _entered(entered)}
 
     def rubric(self, marker: str, question: str, rubric: str, items: list[Data]) -> Data:
-        with self._book.open(question) as sheet:
+        with self._desk.open(question) as sheet:
             if rubric != sheet.rubric_version:
                 raise Conflict("Someone else has just changed the rubric. Close this, and look at it again.")
             texts = ("text", "remark", "if_missed")
@@ -112,14 +112,14 @@ class MarkingPage:
 
     def answers(self, marker: str, question: str) -> Data:
         """Every answer, to find one again: those that wait, and then the rest by score."""
-        with self._book.open(question) as sheet:
+        with self._desk.open(question) as sheet:
             groups = sorted(sheet.groups, key=lambda one: (not one.pending, -(one.state.score or 0)))
         return {
             "answers": [
                 {
                     "slot": one.slots[0].id,
                     "count": len(one.slots),
-                    "start": one.likeness.start,
+                    "start": one.signature.start,
                     "pending": one.pending,
                 }
                 | {"score": one.state.score, "author": one.state.author, "ticked": one.state.ticked}
@@ -131,12 +131,12 @@ class MarkingPage:
         """As its student sees it: a marker is shown no hidden test."""
         sheet, group = self._find(question, slot)
         student = group.slots[0].student
-        return {"cells": self.show(student, self._book.answers.cells(student, sheet.question.notebook))}
+        return {"cells": self.show(student, self._desk.answers.cells(student, sheet.question.notebook))}
 
     def who(self, marker: str, question: str, slot: str) -> Data:
         slots = self._find(question, slot)[1].slots
-        students = [name for one in slots for name in self._book.members(one.student)]
-        return {"names": names_of(self._book.database, students)}
+        students = [name for one in slots for name in self._desk.members(one.student)]
+        return {"names": names_of(self._desk.database, students)}
 
     def history(self, marker: str, question: str, slot: str) -> Data:
         sheet, group = self._find(question, slot)
@@ -150,21 +150,21 @@ class MarkingPage:
         }
 
     def show(self, student: str, cells: list[Cell]) -> list[Data]:
-        book = self._book
+        desk = self._desk
         page = PageCells(
-            [book.course.release(book.assignment), book.course.autograded(student, book.assignment)]
+            [desk.course.release(desk.assignment), desk.course.autograded(student, desk.assignment)]
         )
         return [asdict(page.render(cell)) for cell in cells]
 
-    def _find(self, question: str, slot: str) -> tuple[Sheet, Group]:
-        with self._book.open(question) as sheet:
+    def _find(self, question: str, slot: str) -> tuple[MarkSheet, Group]:
+        with self._desk.open(question) as sheet:
             if group := sheet.group_of(slot):
                 return sheet, group
         raise UserError("This answer has been withdrawn.")
 
-    def _view(self, sheet: Sheet, group: Group | None, marker: str) -> Data:
-        question, holders = sheet.question, self._dealer.holders(sheet.question.key, but=marker)
-        pictures = PageCells([self._book.course.source(self._book.assignment)]).picture
+    def _view(self, sheet: MarkSheet, group: Group | None, marker: str) -> Data:
+        question, holders = sheet.question, self._queue.holders(sheet.question.key, but=marker)
+        pictures = PageCells([self._desk.course.source(self._desk.assignment)]).picture
         view = {
             "key": question.key,
             "title": question.title,
@@ -178,20 +178,24 @@ class MarkingPage:
             "comments": sheet.comments()[:COMMENTS_OFFERED],
             "holders": sorted(set(holders.values())),
         }
-        answer = group and self._answer(sheet, group) | {"held_by": holders.get(group.likeness.key)}
+        answer = group and self._answer(sheet, group) | {"held_by": holders.get(group.signature.key)}
         return view | _progress(sheet) | {"answer": answer}
 
-    def _answer(self, sheet: Sheet, group: Group) -> Data:
+    def _answer(self, sheet: MarkSheet, group: Group) -> Data:
         student, state = group.slots[0].student, group.state
-        answer = find_answer(self._book.answers.cells(student, sheet.question.notebook), sheet.question.cell)
+        answer = find_answer(self._desk.answers.cells(student, sheet.question.notebook), sheet.question.cell)
         pictures = [one for one in (answer.figure or {}).get("outputs", ()) if "data" in one]
         figure = (
             self.show(student, [answer.figure | {"source": "", "outputs": pictures}]) if answer.figure else []
         )
-        twins = (
-            one.state for one in sheet.groups if one.likeness.key == group.likeness.key and not one.pending
+        identical_marks = (
+            one.state for one in sheet.groups if one.signature.key == group.signature.key and not one.pending
         )
-        twin = next((one for one in twins if one.score is not None), None) if state.score is None else None
+        identical = (
+            next((one for one in identical_marks if one.score is not None), None)
+            if state.score is None
+            else None
+        )
         return {
             "slots": [slot.id for slot in group.slots],
             "version": group.version,
@@ -202,8 +206,8 @@ class MarkingPage:
             "score": state.score,
             "author": state.author,
             "passed_on": state.passed_on,
-            "like_one_by": twin and twin.author,
-            "draft": _entered(twin or state),
+            "like_one_by": identical and identical.author,
+            "draft": _entered(identical or state),
         }
 
 
@@ -219,7 +223,7 @@ def _entered(state: MarkState) -> Data:
     }
 
 
-def _progress(sheet: Sheet) -> Data:
+def _progress(sheet: MarkSheet) -> Data:
     """Blank answers, which need nobody, are not counted."""
     scores: dict[str, list[float]] = defaultdict(list)
     for group in sheet.groups:

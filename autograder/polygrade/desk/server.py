@@ -14,10 +14,10 @@ from typing import Any
 from sqlalchemy.exc import DatabaseError
 from tornado import httpserver, netutil, web
 
-from polygrade.desk.book import Book
+from polygrade.desk.desk import Desk
 from polygrade.desk.instructor_page import InstructorPage
+from polygrade.desk.mark_sheet import Conflict
 from polygrade.desk.marking_page import Data, MarkingPage
-from polygrade.desk.sheet import Conflict
 from polygrade.desk.team import INSTRUCTOR, Team
 from polygrade.errors import UserError
 from polygrade.publish import page
@@ -64,15 +64,15 @@ def listen(host: str, port: int, tls: ssl.SSLContext | None) -> list[socket.sock
 
 
 async def serve(
-    book: Book,
+    desk: Desk,
     team: Team,
     sockets: list[socket.socket],
     tls: ssl.SSLContext | None,
     ready: Callable[[], None],
 ) -> None:
     """Until the process is interrupted. Markers' requests are served one at a time, on this thread."""
-    marking = MarkingPage(book)
-    instructing = InstructorPage(book, marking, team)
+    marking = MarkingPage(desk)
+    instructing = InstructorPage(desk, marking, team)
     marking.overview(INSTRUCTOR)  # reads every notebook once, so that no marker waits for that
     calls = {name: getattr(marking, name) for name in _FOR_MARKERS}
     calls |= {name: getattr(instructing, name) for name in _FOR_THE_INSTRUCTOR}

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from polygrade.course.ownership import writing
 from polygrade.desk.answers import find_answer
-from polygrade.desk.book import Book
+from polygrade.desk.desk import Desk
+from polygrade.desk.mark_sheet import Conflict, Decision, Group, MarkSheet
 from polygrade.desk.rubric import as_number, as_words, own_words
-from polygrade.desk.sheet import Conflict, Decision, Group, Sheet
 from polygrade.errors import UserError
 from polygrade.publish.markup import shorten
 from polygrade.publish.outputs import joined
@@ -35,16 +35,16 @@ class Imported:
     students: int
 
 
-def export_marks(book: Book, path: Path) -> int:
+def export_marks(desk: Desk, path: Path) -> int:
     """Write every answer with its mark and comment so far, like ones in a row. Returns the number of rows."""
     rows = []
-    for question in book.questions:
-        with book.open(question.key) as sheet:
+    for question in desk.questions:
+        with desk.open(question.key) as sheet:
             groups = _like_together(sheet.groups)
-        rows += [_row(book, sheet, group, first=group is groups[0]) for group in groups]
+        rows += [_row(desk, sheet, group, first=group is groups[0]) for group in groups]
     # Excel needs the byte-order mark to read UTF-8.
     with (
-        writing(book.course, path, lambda _: False) as draft,
+        writing(desk.course, path, lambda _: False) as draft,
         draft.open("w", encoding="utf-8-sig", newline="") as file,
     ):
         writer = csv.DictWriter(file, COLUMNS)
@@ -53,7 +53,7 @@ def export_marks(book: Book, path: Path) -> int:
     return len(rows)
 
 
-def import_marks(book: Book, path: Path) -> Imported:
+def import_marks(desk: Desk, path: Path) -> Imported:
     """Save the rows that were edited: all of them or, if any is faulty or has changed here since, none."""
     table = read_table(
         path,
@@ -61,8 +61,8 @@ def import_marks(book: Book, path: Path) -> Imported:
         "not a sheet from `polygrade mark --export`.",
     )
     headings, author = [_heading(cell) for cell in table.rows[0]], f"spreadsheet {path.name}"
-    with book.database.begin() as connection:
-        sheets = {question.key: book.sheet(connection, question) for question in book.questions}
+    with desk.database.begin() as connection:
+        sheets = {question.key: desk.sheet(connection, question) for question in desk.questions}
         groups = {(key, group.version): group for key, sheet in sheets.items() for group in sheet.groups}
         changes: dict[tuple[str, str], MarkState] = {}
         faults = []
@@ -85,14 +85,14 @@ def import_marks(book: Book, path: Path) -> Imported:
 def _like_together(groups: list[Group]) -> list[Group]:
     left, ordered = sorted(groups, key=lambda group: -len(group.slots)), list[Group]()
     while left:
-        nearness = [group.likeness.overlap(ordered[-1].likeness) for group in left] if ordered else [0.0]
+        nearness = [group.signature.overlap(ordered[-1].signature) for group in left] if ordered else [0.0]
         ordered.append(left.pop(nearness.index(max(nearness))))
     return ordered
 
 
-def _row(book: Book, sheet: Sheet, group: Group, *, first: bool) -> dict[str, str]:
+def _row(desk: Desk, sheet: MarkSheet, group: Group, *, first: bool) -> dict[str, str]:
     question, state = sheet.question, group.state
-    cells = book.answers.cells(group.slots[0].student, question.notebook)
+    cells = desk.answers.cells(group.slots[0].student, question.notebook)
     answer = find_answer(cells, question.cell)
     text = "\n\n".join(without_pictures(joined(cell["source"])) for cell in answer.cells)
     places = [str(place) for place, item in enumerate(sheet.items, start=1) if item.id in state.ticked]
@@ -134,7 +134,7 @@ def _status(group: Group) -> str:
 
 
 def _change(
-    row: dict[str, str], sheets: dict[str, Sheet], groups: dict[tuple[str, str], Group], author: str
+    row: dict[str, str], sheets: dict[str, MarkSheet], groups: dict[tuple[str, str], Group], author: str
 ) -> dict[tuple[str, str], MarkState]:
     """The new state that a row asks for, by its group's key. Nothing, if the row is as it was exported."""
     question, check = row["question"].strip(), _CHECK.fullmatch(row["check"].strip().lower())
@@ -165,7 +165,7 @@ def _change(
     raise Conflict("The answer or its mark has changed since the export.")
 
 
-def _ticked(typed: str, sheet: Sheet) -> list[int] | None:
+def _ticked(typed: str, sheet: MarkSheet) -> list[int] | None:
     words = re.findall(r"\w+", typed.lower())
     if words in (["none"], ["0"], ["all"]):
         return [item.id for item in sheet.items if words == ["all"] and item.points > 0]

@@ -10,23 +10,23 @@ from pathlib import Path
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
 from polygrade.folders import written_whole
-from polygrade.lms.attempts import add_attempts
-from polygrade.lms.directory import enrol, give_ids, read_directory, remember
+from polygrade.lms.attempt_history import (
+    History,
+    read_extensions,
+    read_histories,
+    saved_roster,
+    write_extensions,
+    write_histories,
+)
+from polygrade.lms.attempt_order import add_attempts
+from polygrade.lms.attempt_store import AttemptStore
 from polygrade.lms.downloads import moodle, plain
 from polygrade.lms.downloads.recognise import PLAIN, recognise
 from polygrade.lms.downloads.upload import Upload
 from polygrade.lms.joining import join
-from polygrade.lms.ledger import (
-    History,
-    read_extensions,
-    read_ledger,
-    saved_roster,
-    write_extensions,
-    write_ledger,
-)
+from polygrade.lms.known_students import enrol, give_ids, read_known_students, remember
 from polygrade.lms.people import Person
 from polygrade.lms.roster import Roster
-from polygrade.lms.shelf import Shelf
 from polygrade.lms.times import time_zone
 from polygrade.repair.archive import ZIP_ERRORS, read_tree
 
@@ -54,7 +54,7 @@ def collect(
     force: bool = False,
 ) -> Collection:
     """Keep the download's attempts in collected/, for `place_attempts`. The caller holds the assignment's lock."""
-    zone, shelf = time_zone(course), Shelf(course, assignment)
+    zone, store = time_zone(course), AttemptStore(course, assignment)
     _check_source(course, assignment, source)
     with course.locked("the list of students"), read_tree(source) as entries:
         download = recognise(course, assignment, entries, list(roster.people.values()) if roster else [])
@@ -68,10 +68,12 @@ def collect(
             upload.downloaded = downloaded
             uploads[upload.submitter].append(upload)
 
-        ledger, known = read_ledger(course, assignment), read_directory(course)
+        histories, known = read_histories(course, assignment), read_known_students(course)
         submitters = {key: own[-1].person for key, own in uploads.items()}
         joined = join(submitters, roster, known, assignment, matches or [])
-        ids = give_ids(joined.people, {name: past.person for name, past in ledger.items()}, known, assignment)
+        ids = give_ids(
+            joined.people, {name: past.person for name, past in histories.items()}, known, assignment
+        )
         met = {ids[key]: someone for key, someone in joined.people.items()}
         remember(course, known, met)
 
@@ -81,15 +83,15 @@ def collect(
             student = ids[key]
             if is_moodle and key in joined.rows:
                 moodle.add_status(own[-1], joined.rows[key])
-            history = ledger.get(student) or _history_so_far(shelf, student)
+            history = histories.get(student) or _history_so_far(store, student)
             if not history.attempts:
                 result.new.append(student)
-            attempts = [shelf.keep(student, download.lms, upload) for upload in own]
+            attempts = [store.keep(student, download.lms, upload) for upload in own]
             if change := add_attempts(history, attempts, zone, force=force):
                 result.changes[student] = change
-            ledger[student] = result.histories[student] = history
-        for student in met.keys() & ledger.keys():
-            ledger[student].person = ledger[student].person.updated(met[student])
+            histories[student] = result.histories[student] = history
+        for student in met.keys() & histories.keys():
+            histories[student].person = histories[student].person.updated(met[student])
 
         enrol(course, met, {ids[key]: row for key, row in joined.rows.items()})
         if roster:
@@ -100,7 +102,7 @@ def collect(
                 ids[key]: moodle.extension(row) for key, row in joined.rows.items()
             }
             write_extensions(course, assignment, {who: at for who, at in granted.items() if at is not None})
-        write_ledger(course, assignment, ledger)
+        write_histories(course, assignment, histories)
     return result
 
 
@@ -111,29 +113,33 @@ def place_attempts(
 
     A folder that was removed comes back only for those `just_collected`. Returns where edited work was moved.
     """
-    ledger, shelf, zone = read_ledger(course, assignment), Shelf(course, assignment), time_zone(course)
-    for student, history in ledger.items():
+    histories, store, zone = (
+        read_histories(course, assignment),
+        AttemptStore(course, assignment),
+        time_zone(course),
+    )
+    for student, history in histories.items():
         history.placed = history.placed if history.placed == wanted[student] else None
-    due = {student for student in ledger if student in just_collected or ledger[student].placed is None}
+    due = {student for student in histories if student in just_collected or histories[student].placed is None}
     if not due:
         return []
     # The record goes first: if the rest is cut short, it shows whose work is not yet in place.
-    write_ledger(course, assignment, ledger)
+    write_histories(course, assignment, histories)
 
     def claim(student: str) -> tuple[bool, bool, str]:
         """A member who has the group's work already keeps it, with its marks."""
-        return not course.submitted(student, assignment).is_dir(), ledger[student].placed is None, student
+        return not course.submitted(student, assignment).is_dir(), histories[student].placed is None, student
 
     edited = []
     holders: dict[tuple[str, str], str] = {}
-    for student in sorted(ledger, key=claim):
-        history = ledger[student]
+    for student in sorted(histories, key=claim):
+        history = histories[student]
         group = history.latest.group, history.attempts[wanted[student]].digest
         if history.latest.group and holders.setdefault(group, student) != student:
-            edited.append(shelf.leave_to_partner(student, history, wanted[student]))
+            edited.append(store.leave_to_partner(student, history, wanted[student]))
         elif student in due or any(attempt.group for attempt in history.attempts):
-            edited.append(shelf.place(student, history, wanted[student], zone))
-    write_ledger(course, assignment, ledger)
+            edited.append(store.place(student, history, wanted[student], zone))
+    write_histories(course, assignment, histories)
     return list(filter(None, edited))
 
 
@@ -149,12 +155,12 @@ def _check_source(course: Course, assignment: str, source: Path) -> None:
         raise UserError(f"{source} holds the course's own submitted folder; name the download itself.")
 
 
-def _history_so_far(shelf: Shelf, student: str) -> History:
+def _history_so_far(store: AttemptStore, student: str) -> History:
     """Work that reached submitted/ by hand or through nbgrader's exchange is an attempt like any other."""
-    history, folder = History(Person()), shelf.course.submitted(student, shelf.assignment)
+    history, folder = History(Person()), store.course.submitted(student, store.assignment)
     if folder.is_dir():
         with read_tree(folder) as entries:
             upload = Upload(student, Person(), [(entry.name, entry) for entry in entries])
             plain.take_timestamp(upload)
-            history.attempts, history.placed = [shelf.keep(student, PLAIN, upload)], 0
+            history.attempts, history.placed = [store.keep(student, PLAIN, upload)], 0
     return history

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from polygrade.errors import UserError
-from polygrade.lms.people import LASTING, Person, fold, pair, spellings
+from polygrade.lms.people import LASTING, Person, fold, name_variants, pair
 from polygrade.lms.roster import Roster, Row
 
 
@@ -45,11 +45,11 @@ def join(
     namesakes: dict[str, list[int]] = {}
     free = set(on_roster) - set(positions.values())
     for position in sorted(free):
-        for spelling in spellings(on_roster[position]):
+        for spelling in name_variants(on_roster[position]):
             namesakes.setdefault(spelling, []).append(position)
     unmatched, in_doubt = [], set()
     for someone in strangers.values():
-        candidates = sorted({place for name in spellings(someone) for place in namesakes.get(name, [])})
+        candidates = sorted({place for name in name_variants(someone) for place in namesakes.get(name, [])})
         candidates = [place for place in candidates if pair({0: someone}, {0: on_roster[place]}, assignment)]
         in_doubt.update(candidates)
         who = " or ".join(str(on_roster[place]) for place in candidates)

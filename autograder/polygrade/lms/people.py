@@ -51,7 +51,7 @@ def words(name: str) -> list[str]:
     return [word for word in re.split(r"[\s,._'’-]+", fold(name)) if word]
 
 
-def spellings(someone: Person) -> set[str]:
+def name_variants(someone: Person) -> set[str]:
     """The name in any order of its words. Some Brightspace sites put the login in front of it."""
     names = [someone.name, f"{someone.ids.get('login', '')} {someone.name}"] if someone.name else []
     return {" ".join(sorted(words(name))) for name in names}
@@ -78,7 +78,7 @@ def pair(
         (exact_folder, exact_folder, typed),
         (values(*UNTYPED), values(*open_to_all), typed),
         (values(*open_to_all), values(*UNTYPED), typed),
-        *([(spellings, spellings, typed)] if by_name else []),
+        *([(name_variants, name_variants, typed)] if by_name else []),
     ]
     pairs: dict[Left, Right] = {}
     taken: set[Right] = set()

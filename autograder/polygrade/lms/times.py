@@ -21,7 +21,7 @@ def time_zone(course: Course) -> tzinfo | None:
         ) from None
 
 
-def spelt_time(text: str) -> str:
+def parse_lms_time(text: str) -> str:
     """`Tuesday, 4 March 2031, 9:35 PM` in ISO 8601; empty for what is in doubt, such as 04/03/2031."""
     has_clear_date = re.search(r"^\d{4}-\d\d-\d\d|[A-Za-z]{3}.*\b\d{4}\b", text)
     if not has_clear_date or not re.search(r"\d:\d\d", text) or re.search(r"\d[./]\d+[./]\d", text):

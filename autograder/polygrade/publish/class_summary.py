@@ -5,7 +5,7 @@ import statistics
 from collections import Counter, defaultdict
 from dataclasses import dataclass, replace
 
-from polygrade.publish.page import result_kind
+from polygrade.publish.wording import ResultKind, result_kind
 from polygrade.records import Mark, Relief, Standing, Status
 
 MOST_BINS = 21
@@ -45,19 +45,19 @@ class Question:
     cell: str
     written: bool
     max_score: float
-    students: dict[str, list[Standing]]  # by `result_kind`
+    students: dict[ResultKind, list[Standing]]
     mean: float | None
     relief: Relief | None  # that the instructor has given everyone
 
     @property
-    def counts(self) -> Counter[str]:
+    def counts(self) -> Counter[ResultKind]:
         return Counter({kind: len(students) for kind, students in self.students.items()})
 
     @property
     def pass_rate(self) -> float | None:
         """The share with full marks, of those whose mark is settled."""
-        settled = self.counts.total() - self.counts["waiting"]
-        return self.counts["full"] / settled if settled else None
+        settled = self.counts.total() - self.counts[ResultKind.WAITING]
+        return self.counts[ResultKind.FULL] / settled if settled else None
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,11 @@ def mistakes(standings: list[Standing]) -> list[Mistake]:
     cells: dict[str, dict[str, None]] = defaultdict(dict)
     for standing in standings:
         for mark in standing.marks:
-            if mark.mistake and result_kind(mark) != "full" and mark.relief is not Relief.NOT_RELEASED:
+            if (
+                mark.mistake
+                and result_kind(mark) is not ResultKind.FULL
+                and mark.relief is not Relief.NOT_RELEASED
+            ):
                 students[mark.mistake].setdefault(standing.student, (standing, mark))
                 cells[mark.mistake][mark.cell] = None
     found = [Mistake(text, list(cells[text]), list(who.values())) for text, who in students.items()]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from polygrade.publish.page import moment, plural, points
+from polygrade.publish.wording import moment, plural, points
 from polygrade.records import Relief, Standing
 
 Notice = tuple[str, str]  # a tone, which is the class of its colours, and a text

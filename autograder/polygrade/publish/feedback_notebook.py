@@ -5,8 +5,8 @@ import re
 from typing import Any
 
 from polygrade.publish.explanations import notices
-from polygrade.publish.page import points, result_words
 from polygrade.publish.titles import Key, question_titles
+from polygrade.publish.wording import points, result_words
 from polygrade.records import Mark, Standing
 
 Cell = dict[str, Any]

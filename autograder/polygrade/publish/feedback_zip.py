@@ -8,7 +8,7 @@ from pathlib import Path
 from polygrade.course.folder import Course
 from polygrade.course.ownership import writing
 from polygrade.lms.exporting import exports
-from polygrade.lms.replies import read_replies
+from polygrade.lms.feedback_names import feedback_names
 from polygrade.publish.feedback import Pages
 from polygrade.records import Lateness, Standing
 
@@ -28,14 +28,14 @@ def write_feedback_zip(
     pages, path = Pages(course, assignment, standings), exports(course) / f"{assignment}-feedback.zip"
     everyone = {one.student: one for one in standings}
     page_name = f"feedback-{pages.names[0]}.html"
-    replies = read_replies(course, assignment, sorted(written), page_name)
+    targets = feedback_names(course, assignment, sorted(written), page_name)
     with (
         writing(course, path, _holds_only_feedback) as draft,
         zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive,
     ):
-        for name, student in {reply.name: student for student, reply in replies.items()}.items():
+        for name, student in {target.name: student for student, target in targets.items()}.items():
             standing = everyone[student]
-            if is_shared := replies[student].to_group and bool(standing.partners):
+            if is_shared := targets[student].to_group and bool(standing.partners):
                 standing = _for_group(
                     standing, [everyone[one] for one in standing.partners if one in everyone]
                 )
@@ -44,14 +44,14 @@ def write_feedback_zip(
             else:
                 data = pages.html(standing) if is_shared else written[student][0].read_bytes()
             archive.writestr(name, _zipped(page_name, data) if name.endswith(".zip") else data)
-    unreached = [student for student in sorted(written) if student not in replies]
+    unreached = [student for student in sorted(written) if student not in targets]
     through_partner = [
         student
         for student in unreached
-        if any(one in replies and replies[one].to_group for one in everyone[student].partners)
+        if any(one in targets and targets[one].to_group for one in everyone[student].partners)
     ]
     left_out = [student for student in unreached if student not in through_partner]
-    return FeedbackZip(path, {reply.lms for reply in replies.values()}, left_out, through_partner)
+    return FeedbackZip(path, {target.lms for target in targets.values()}, left_out, through_partner)
 
 
 def _for_group(standing: Standing, partners: list[Standing]) -> Standing:

@@ -1,7 +1,6 @@
 """What the feedback pages and the class report share: templates, number formats and writing."""
 
 import re
-from datetime import datetime
 from functools import cache
 from typing import Any
 
@@ -9,19 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 from pygments.formatters import HtmlFormatter
 
-from polygrade.records import Mark, Outcome
-
-
-def points(value: float) -> str:
-    return f"{round(value, 2) + 0.0:g}"
-
-
-def plural(count: float, noun: str) -> str:
-    return f"{round(count, 2):,g} {noun}{'' if count == 1 else 's'}"
-
-
-def moment(time: datetime) -> str:
-    return f"{time.day} {time:%b %Y, %H:%M %Z}"
+from polygrade.publish.wording import moment, plural, points, result_kind, result_words
 
 
 def breakable(name: str) -> Markup:
@@ -32,27 +19,6 @@ def breakable(name: str) -> Markup:
 def with_code(hint: str) -> Markup:
     """Hints are plain text, but for names in backticks."""
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(hint))))
-
-
-def result_kind(mark: Mark) -> str:
-    """How a mark is counted and coloured: waiting, full, part, blank or none."""
-    if mark.awaits_marking:
-        return "waiting"
-    if mark.relief:
-        return "full" if mark.score >= mark.max_score else "blank"
-    if mark.max_score == 0 and not mark.written and mark.manual_score is None:
-        return "full" if mark.outcome == Outcome.PASSED else "none"
-    if mark.score >= mark.max_score:
-        return "full"
-    if mark.score > 0:
-        return "part"
-    return "blank" if mark.outcome == Outcome.UNANSWERED else "none"
-
-
-def result_words(mark: Mark) -> str:
-    if mark.awaits_marking:
-        return "not marked yet"
-    return mark.relief or (mark.outcome if mark.manual_score is None else "marked")
 
 
 def render(template: str, /, **values: Any) -> bytes:

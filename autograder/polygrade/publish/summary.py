@@ -4,7 +4,7 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from polygrade.publish.page import plural
+from polygrade.publish.wording import plural
 from polygrade.records import Standing, Status
 from polygrade.store.writer import Change
 

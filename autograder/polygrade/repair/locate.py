@@ -6,7 +6,7 @@ from pathlib import PurePosixPath
 from polygrade.plan import MasterNotebook, Plan, Role
 from polygrade.python_code import TEST_LIBRARIES, defined_names
 from polygrade.records import RECEIPTS, Note, Status
-from polygrade.repair.match import likeness
+from polygrade.repair.match import instructor_text_share
 from polygrade.repair.parse import StudentCell, Unreadable, parse_notebook
 from polygrade.repair.rebuild import Rebuilt, rebuild, with_answers
 from polygrade.repair.releases import Release, rebuild_from, text_share
@@ -59,7 +59,7 @@ def locate(plan: Plan, submission: Submission) -> Located:
     for name, (candidate, about_choice) in chosen.items():
         rebuilt = candidate.rebuilt
         unwritten = [cell.name for cell in rebuilt.unwritten if documents and cell.name not in rebuilt.unsure]
-        notebooks[name] = rebuilt = rebuilt.doubted(unwritten, f"in {', '.join(documents[:3])}")
+        notebooks[name] = rebuilt = rebuilt.sent_to_marker(unwritten, f"in {', '.join(documents[:3])}")
         prefix = f"{name}: " if len(plan.notebooks) > 1 else ""
         notes += [
             replace(note, text=prefix + note.text, notebook=name) for note in [*about_choice, *rebuilt.notes]
@@ -131,7 +131,9 @@ def _sort_files(
             faults += [_Fault(f"{path} {cause}", damaged=".ipynb" in path.lower())] if expected else []
             continue
         stem = PurePosixPath(path).stem
-        scores = [(likeness(master.cells, cells), master.name == stem) for master in plan.notebooks]
+        scores = [
+            (instructor_text_share(master.cells, cells), master.name == stem) for master in plan.notebooks
+        ]
         (share, _), master = max(zip(scores, plan.notebooks, strict=True), key=lambda pair: pair[0])
         if share < RECOGNISED:
             master = max(plan.notebooks, key=lambda master: _answer_share(master, cells, stem))

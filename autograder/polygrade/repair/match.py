@@ -26,7 +26,7 @@ class Matching:
     dropped: set[int] = field(default_factory=set)
 
 
-def squeezed(text: str) -> str:
+def normalised(text: str) -> str:
     return " ".join(without_pictures(text).split())
 
 
@@ -36,13 +36,13 @@ def as_code(cell: StudentCell) -> str:
 
 
 def is_blank(cell: StudentCell, master: MasterCell) -> bool:
-    return squeezed(cell.source) in ("", squeezed(master.released)) or cell.untouched
+    return normalised(cell.source) in ("", normalised(master.released)) or cell.untouched
 
 
-def likeness(master: list[MasterCell], cells: list[StudentCell]) -> float:
+def instructor_text_share(master: list[MasterCell], cells: list[StudentCell]) -> float:
     """The share of the instructor's text that is in the notebook. Ids alone recur in other assignments."""
-    texts = {squeezed(cell.source) for cell in cells}
-    given = [squeezed(cell.released) for cell in master if cell.role is not Role.ANSWER]
+    texts = {normalised(cell.source) for cell in cells}
+    given = [normalised(cell.released) for cell in master if cell.role is not Role.ANSWER]
     found = [
         text
         for text in given
@@ -58,8 +58,8 @@ def match_cells(master: list[MasterCell], cells: list[StudentCell]) -> Matching:
 class _Matcher:
     def __init__(self, master: list[MasterCell], cells: list[StudentCell]) -> None:
         self.master, self.cells = master, cells
-        self.released = [squeezed(cell.released) for cell in master]
-        self.texts = [squeezed(cell.source) for cell in cells]
+        self.released = [normalised(cell.released) for cell in master]
+        self.texts = [normalised(cell.source) for cell in cells]
         self.result = Matching()
         self.free = dict.fromkeys(range(len(cells)))  # an ordered set
 

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from polygrade.plan import MasterCell, MasterNotebook, Role
 from polygrade.python_code import defined_names, imports
 from polygrade.records import Note, Status
-from polygrade.repair.match import Matching, as_code, is_blank, match_cells, squeezed
+from polygrade.repair.match import Matching, as_code, is_blank, match_cells, normalised
 from polygrade.repair.parse import StudentCell
 from polygrade.repair.stray_words import added_lines, could_answer_two, has_words
 
@@ -71,7 +71,7 @@ class Rebuilt:
         blank = [cell.master for cell in self.cells if cell.master and not cell.by_student]
         return [master for master in blank if master.role is Role.ANSWER and master.written]
 
-    def doubted(self, names: list[str], where: str) -> "Rebuilt":
+    def sent_to_marker(self, names: list[str], where: str) -> "Rebuilt":
         """With these blank answers sent to a marker, who is told `where` the student's words may be."""
         cause = "a written answer may stand elsewhere"
         notes = [
@@ -167,7 +167,7 @@ class _Builder:
             return replace(
                 rebuilt, cells=[cell for cell in cells if not any(cell is one for one in self.typed)]
             )
-        return rebuilt.doubted(
+        return rebuilt.sent_to_marker(
             [one.name for one in rebuilt.unwritten if _may_be_elsewhere(one, cells, self.notebook.header)],
             "in another cell",
         )
@@ -186,7 +186,7 @@ class _Builder:
         position, self.typed_in = self.matching.main.get(place), ""
         cell = None if position is None else self.cells[position]
         edited = (
-            cell is not None and squeezed(cell.source) != squeezed(master.released) and not cell.untouched
+            cell is not None and normalised(cell.source) != normalised(master.released) and not cell.untouched
         )
         if cell and master.role is Role.OPEN and (edited or cell.cell_type != master.cell_type):
             return [

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from polygrade.plan import MasterCell, MasterNotebook, Role
-from polygrade.repair.match import squeezed
+from polygrade.repair.match import normalised
 from polygrade.repair.parse import StudentCell
 from polygrade.repair.rebuild import Rebuilt, instructors_cell, rebuild
 
@@ -16,9 +16,9 @@ def closest(releases: Sequence[Release], handed_in: Release) -> list[int]:
     costs = [0] * len(releases)
     for name, cells in handed_in.items():
         with_checksums = any("checksum" in cell.settings for cell in cells)  # which Colab removes
-        given = [_traces(release.get(name, []), with_checksums) for release in releases]
-        found = _traces(cells, with_checksums) & set().union(*given)
-        costs = [cost + len(found ^ traces) for cost, traces in zip(costs, given, strict=True)]
+        given = [_lasting_parts(release.get(name, []), with_checksums) for release in releases]
+        found = _lasting_parts(cells, with_checksums) & set().union(*given)
+        costs = [cost + len(found ^ parts) for cost, parts in zip(costs, given, strict=True)]
     return [position for position, cost in enumerate(costs) if cost == min(costs)]
 
 
@@ -41,7 +41,7 @@ def rebuild_from(release: list[StudentCell], master: MasterNotebook, cells: list
 
 def text_share(release: list[StudentCell], cells: list[StudentCell]) -> float:
     """The share of a release's own text that is in the notebook, which may have much less of the master's."""
-    given, found = _traces(release, False), _traces(cells, False)
+    given, found = _lasting_parts(release, False), _lasting_parts(cells, False)
     return sum(map(len, given & found)) / max(1, sum(map(len, given)))
 
 
@@ -67,12 +67,12 @@ def _surroundings(test: str, cells: list[StudentCell]) -> list[str]:
         for at, cell in enumerate(cells[:place])
         if not cell.settings.get("grade") and (at >= start or cell.cell_type == "code")
     ]
-    return [squeezed(cell.source) for cell in [*above, cells[place]]]
+    return [normalised(cell.source) for cell in [*above, cells[place]]]
 
 
-def _traces(cells: list[StudentCell], with_checksums: bool) -> set[str]:
+def _lasting_parts(cells: list[StudentCell], with_checksums: bool) -> set[str]:
     """What of a release stays in a notebook while it is worked on."""
-    texts = {squeezed(cell.source) for cell in cells if not cell.settings.get("solution")}
+    texts = {normalised(cell.source) for cell in cells if not cell.settings.get("solution")}
     return texts | {f"checksum {cell.settings.get('checksum')}" for cell in cells if with_checksums}
 
 
@@ -86,11 +86,11 @@ def _brought_up_to_date(
     release: list[StudentCell], master: MasterNotebook, cells: list[StudentCell]
 ) -> list[StudentCell]:
     """With the master's text in each cell that the student left as it was released."""
-    current = {squeezed(cell.released) for cell in master.cells}
-    outdated = {text: old for old in release if (text := squeezed(old.source)) not in current}
+    current = {normalised(cell.released) for cell in master.cells}
+    outdated = {text: old for old in release if (text := normalised(old.source)) not in current}
     updated = []
     for cell in cells:
-        if (old := outdated.get(squeezed(cell.source))) is None:
+        if (old := outdated.get(normalised(cell.source))) is None:
             updated.append(cell)
         elif own := _counterpart(cell, master) or _counterpart(old, master):
             updated.append(replace(cell, source=own.released, cell_type=own.cell_type))

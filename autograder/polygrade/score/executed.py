@@ -8,8 +8,8 @@ import nbformat
 from polygrade.plan import Role
 from polygrade.repair.rebuild import Cell, Rebuilt
 from polygrade.run.steps import CellRun, Ending, Stderr
-from polygrade.score.inert import as_code_block, inert_attachments, inert_markdown, inert_output
 from polygrade.score.results import Runs, Score
+from polygrade.score.safe_cells import as_code_block, safe_attachments, safe_markdown, safe_output
 
 FORMAT_VERSION = 1
 _KEPT_OF_A_RUN = ("ending", "reason", "error", "message", "mistake", "value", "stderr")
@@ -76,17 +76,17 @@ def _cell(cell: Cell) -> dict[str, Any]:
     if cell.by_student:
         written["metadata"]["polygrade"] = {"by_student": True}
     if cell.by_student and cell.cell_type != "code":  # nbconvert shows a raw cell as HTML
-        inert = inert_markdown(cell.source) if cell.cell_type == "markdown" else as_code_block(cell.source)
-        written |= {"cell_type": "markdown", "source": inert}
+        safe = safe_markdown(cell.source) if cell.cell_type == "markdown" else as_code_block(cell.source)
+        written |= {"cell_type": "markdown", "source": safe}
     if cell.attachments and cell.cell_type != "code":
-        written["attachments"] = inert_attachments(cell.attachments)
+        written["attachments"] = safe_attachments(cell.attachments)
     return written
 
 
 def _outputs(run: CellRun, count: int) -> list[dict[str, Any]]:
     outputs = [
         output | {"execution_count": count} if "execution_count" in output else output
-        for output in map(inert_output, run.outputs)
+        for output in map(safe_output, run.outputs)
     ]
     if run.was_stopped:
         text = f"This cell {run.reason}, and was stopped."

@@ -8,8 +8,8 @@ from polygrade.plan import MasterCell, Role
 from polygrade.records import Outcome
 from polygrade.repair.rebuild import Cell, Rebuilt
 from polygrade.run.steps import CellRun, Obstacle
+from polygrade.score.obstacles import obstacles_met
 from polygrade.score.results import Runs, Score
-from polygrade.score.surroundings import hindrances
 from polygrade.score.tests import Verdict, score_test, visible_failure
 from polylab.judge import Comparison
 
@@ -29,7 +29,7 @@ def score_notebook(
             visible = visible_failure(master, seen)
             lost = verdict.points is not None and verdict.outcome is not Outcome.PASSED
             causes = (
-                {one.obstacle for one in hindrances(notebook, decided, shown, position)} if lost else set()
+                {one.obstacle for one in obstacles_met(notebook, decided, shown, position)} if lost else set()
             )
             held = bool(causes)
             if Obstacle.FULL_DISK in causes:

@@ -7,8 +7,8 @@ from dataclasses import replace
 from polygrade.records import Note, Outcome, Status
 from polygrade.repair.rebuild import Rebuilt
 from polygrade.run.steps import Ending, Obstacle
+from polygrade.score.obstacles import obstacles_met
 from polygrade.score.results import Runs, Score
-from polygrade.score.surroundings import hindrances
 
 MAX_CAUSES = 3
 
@@ -60,7 +60,9 @@ def _stops(notebook: Rebuilt, decided: Runs, shown: Runs, scores: list[Score]) -
 def _held(notebook: Rebuilt, decided: Runs, shown: Runs, scores: list[Score]) -> Iterator[Note]:
     held = {score.cell: score for score in scores if score.held}
     tests = [position for position in decided if notebook.cells[position].name in held]
-    causes = list(dict.fromkeys(one for test in tests for one in hindrances(notebook, decided, shown, test)))
+    causes = list(
+        dict.fromkeys(one for test in tests for one in obstacles_met(notebook, decided, shown, test))
+    )
     if causes:
         texts = [f"cell {cell_name(notebook, one.position)} {one.obstacle} ({one.text})" for one in causes]
         text = f"{'; '.join(texts[:MAX_CAUSES])}, which may have cost points in {', '.join(held)}"

@@ -11,8 +11,8 @@ from polygrade.repair.archive import CLUTTER
 from polygrade.repair.locate import locate
 from polygrade.repair.parse import Unreadable, parse_notebook
 from polygrade.repair.submission import Submission, unzipped
-from polygrade.similarity.records import Origin, Work
-from polygrade.similarity.works import Reader
+from polygrade.similarity.documents import Reader
+from polygrade.similarity.records import Document, Origin
 
 MOST_MB, MOST_FILES = 1000, 50_000  # in a zip, which may be a whole class's download
 
@@ -40,8 +40,8 @@ def earlier_files(course: Course, assignment: str, source: Path) -> Iterator[lis
             yield paths
 
 
-def read_earlier(reader: Reader, paths: list[Path]) -> tuple[list[Work], list[str]]:
-    """The works in one folder's files, each named by its path, and a line for each file that cannot be read."""
+def read_earlier(reader: Reader, paths: list[Path]) -> tuple[list[Document], list[str]]:
+    """The documents in one folder's files, each named by its path, and a line for each file that cannot be read."""
     files, unread = {}, []
     for path in paths:
         try:
@@ -59,7 +59,9 @@ def read_earlier(reader: Reader, paths: list[Path]) -> tuple[list[Work], list[st
         if _is_wanted(inside.name) and inside.suffix.lower() != ".zip":
             folders[inside.parent][inside.name] = data
     return [
-        work for folder, beside in folders.items() for work in _works(reader, folder, beside, unread)
+        document
+        for folder, beside in folders.items()
+        for document in _documents(reader, folder, beside, unread)
     ], unread
 
 
@@ -67,7 +69,9 @@ def _is_wanted(name: str) -> bool:
     return not name.startswith("._") and (".ipynb" in name.lower() or name.lower().endswith((".zip", ".py")))
 
 
-def _works(reader: Reader, folder: PurePosixPath, files: dict[str, bytes], unread: list[str]) -> list[Work]:
+def _documents(
+    reader: Reader, folder: PurePosixPath, files: dict[str, bytes], unread: list[str]
+) -> list[Document]:
     """A folder is one student's, unless it has several versions of one notebook."""
     modules = {name: data for name, data in files.items() if name.endswith(".py")}
     found = {}
@@ -81,6 +85,8 @@ def _works(reader: Reader, folder: PurePosixPath, files: dict[str, bytes], unrea
             unread.append(f"{folder / name} {cause}")
     masters = [master for located in found.values() for master in located.notebooks]
     if len(masters) > len(set(masters)) or len(found) + len(modules) == 1 or not found:
-        return [reader.work(str(folder / name), Origin.EARLIER, located) for name, located in found.items()]
+        return [
+            reader.document(str(folder / name), Origin.EARLIER, located) for name, located in found.items()
+        ]
     together = locate(reader.plan, Submission("", modules | {name: files[name] for name in found}))
-    return [reader.work(str(folder), Origin.EARLIER, together)]
+    return [reader.document(str(folder), Origin.EARLIER, together)]

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from itertools import groupby
 
-from polygrade.similarity.clues import clues
-from polygrade.similarity.records import Clue, Kind, Match, Pair, Piece
+from polygrade.similarity.features import features
+from polygrade.similarity.records import Feature, Kind, Match, Pair, Piece
 
 MOST_QUOTES = 4
 
@@ -13,7 +13,7 @@ MOST_QUOTES = 4
 class Quote:
     what: str
     text: str
-    holders: int  # how many works have the rarest part of it
+    holders: int  # how many documents have the rarest part of it
 
 
 @dataclass(frozen=True)
@@ -31,15 +31,15 @@ class Explanation:
     sides: list[list[Marked]]
 
 
-def rare_and_uncommon(works: int) -> tuple[int, int]:
-    """The most works that can have something for it to be called so."""
-    return max(2, works // 50), max(3, works // 4)
+def rare_and_uncommon(documents: int) -> tuple[int, int]:
+    """The most documents that can have something for it to be called so."""
+    return max(2, documents // 50), max(3, documents // 4)
 
 
-def explain(pair: Pair, match: Match, works: int) -> Explanation:
-    answers = [work.answers[match.question] for work in (pair.first, pair.second)]
-    first, second = found = [[(piece, clues(piece)) for piece in answer] for answer in answers]
-    limits = rare_and_uncommon(works)
+def explain(pair: Pair, match: Match, documents: int) -> Explanation:
+    answers = [document.answers[match.question] for document in (pair.first, pair.second)]
+    first, second = found = [[(piece, features(piece)) for piece in answer] for answer in answers]
+    limits = rare_and_uncommon(documents)
     return Explanation(
         match.question,
         _likeness(first, second),
@@ -49,7 +49,7 @@ def explain(pair: Pair, match: Match, works: int) -> Explanation:
     )
 
 
-def _likeness(*sides: list[tuple[Piece, list[Clue]]]) -> str:
+def _likeness(*sides: list[tuple[Piece, list[Feature]]]) -> str:
     first, second = ([piece.text.split() for piece, _ in side] for side in sides)
     if first == second:
         return "The same text"
@@ -61,7 +61,7 @@ def _likeness(*sides: list[tuple[Piece, list[Clue]]]) -> str:
     return "Partly alike"
 
 
-def _marked(piece: Piece, found: list[Clue], holders: dict[int, int], limits: tuple[int, int]) -> Marked:
+def _marked(piece: Piece, found: list[Feature], holders: dict[int, int], limits: tuple[int, int]) -> Marked:
     levels = bytearray(len(piece.text))
     spans = {
         (sum(holders[key] <= limit for limit in limits), start, end)
@@ -78,7 +78,7 @@ def _marked(piece: Piece, found: list[Clue], holders: dict[int, int], limits: tu
     return Marked(piece.is_code, runs)
 
 
-def _quotes(side: list[tuple[Piece, list[Clue]]], holders: dict[int, int], limit: int) -> list[Quote]:
+def _quotes(side: list[tuple[Piece, list[Feature]]], holders: dict[int, int], limit: int) -> list[Quote]:
     """The rarest things that both have, each at its full length and none twice."""
     quotes = []
     for piece, found in side:

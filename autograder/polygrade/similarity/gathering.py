@@ -8,19 +8,19 @@ from pathlib import Path
 from polygrade.course.folder import Course
 from polygrade.course.materials import make_plan, read_materials
 from polygrade.errors import UserError
-from polygrade.lms.ledger import read_ledger
+from polygrade.lms.attempt_history import read_histories
 from polygrade.repair.locate import locate
 from polygrade.repair.submission import read_submission
+from polygrade.similarity.documents import Reader
 from polygrade.similarity.earlier import earlier_files, read_earlier
-from polygrade.similarity.records import Collection, Origin, Work
+from polygrade.similarity.records import Corpus, Document, Origin
 from polygrade.similarity.workers import Map
-from polygrade.similarity.works import Reader
 from polygrade.store.releases import read_releases
 from polygrade.totals.groups import Groups, read_groups
 from polygrade.totals.sheets import Names
 
 
-def gather(course: Course, assignment: str, against: Sequence[Path], spread: Map = map) -> Collection:
+def gather(course: Course, assignment: str, against: Sequence[Path], parallel_map: Map = map) -> Corpus:
     """Reads submitted/ as it is now, graded or not, and the folders in `against`. Nothing is run."""
     students = course.submitters(assignment)
     if not students:
@@ -33,43 +33,49 @@ def gather(course: Course, assignment: str, against: Sequence[Path], spread: Map
         plan, [text for one in read_releases(course, assignment) for text in one.notebooks.values()]
     )
     folders = [(student, course.submitted(student, assignment)) for student in students]
-    works, unread = _joined(spread(partial(_read_student, reader), folders))
-    if not works:
+    documents, unread = _joined(parallel_map(partial(_read_student, reader), folders))
+    if not documents:
         raise UserError(f"no submission holds a readable notebook of {assignment}. For one, {unread[0]}")
-    works = _by_group(works, read_groups(course, assignment, read_ledger(course, assignment), Names(course)))
-    earlier: dict[object, Work] = {}
+    documents = _by_group(
+        documents, read_groups(course, assignment, read_histories(course, assignment), Names(course))
+    )
+    earlier: dict[object, Document] = {}
     for source in against:
         found, faults = _joined(
-            spread(partial(read_earlier, reader), list(earlier_files(course, assignment, source)))
+            parallel_map(partial(read_earlier, reader), list(earlier_files(course, assignment, source)))
         )
         if not found:
             cause = faults[0] if faults else f"it holds no other notebook of {assignment}"
             raise UserError(f"--against {source}: {cause}.")
         unread += faults
-        for work in found:  # a second file with the same answers would only make them look commoner
-            earlier.setdefault((tuple(work.answers.items()), work.traces), work)
-    return Collection([*works, *earlier.values(), reader.solutions()], reader.given, unread)
+        for document in found:  # a second file with the same answers would only make them look commoner
+            earlier.setdefault((tuple(document.answers.items()), document.artefacts), document)
+    return Corpus([*documents, *earlier.values(), reader.solutions()], reader.given, unread)
 
 
-def _by_group(works: list[Work], groups: Groups) -> list[Work]:
+def _by_group(documents: list[Document], groups: Groups) -> list[Document]:
     """With each group's work once, however many of its members handed it in."""
-    kept: dict[object, Work] = {}
-    for work in works:
-        group = groups.get(work.name, ())
-        partners = ", ".join(member for member in group if member != work.name)
-        named = replace(work, name=f"{work.name} (with {partners})", group=group) if group else work
-        kept.setdefault((group or work.name, tuple(work.answers.items())), named)
+    kept: dict[object, Document] = {}
+    for document in documents:
+        group = groups.get(document.name, ())
+        partners = ", ".join(member for member in group if member != document.name)
+        named = (
+            replace(document, name=f"{document.name} (with {partners})", group=group) if group else document
+        )
+        kept.setdefault((group or document.name, tuple(document.answers.items())), named)
     return list(kept.values())
 
 
-def _read_student(reader: Reader, job: tuple[str, Path]) -> tuple[list[Work], list[str]]:
+def _read_student(reader: Reader, job: tuple[str, Path]) -> tuple[list[Document], list[str]]:
     (student, folder), limits = job, reader.plan.limits
     located = locate(reader.plan, read_submission(student, folder, limits.submission_mb, limits.files))
-    works = [reader.work(student, Origin.CLASS, located)] if located.notebooks else []
+    documents = [reader.document(student, Origin.CLASS, located)] if located.notebooks else []
     notes = "; ".join(note.text for note in located.notes)
-    return works, [f"{student}: {notes}"] if located.unreadable or not works else []
+    return documents, [f"{student}: {notes}"] if located.unreadable or not documents else []
 
 
-def _joined(results: Iterable[tuple[list[Work], list[str]]]) -> tuple[list[Work], list[str]]:
+def _joined(results: Iterable[tuple[list[Document], list[str]]]) -> tuple[list[Document], list[str]]:
     results = list(results)
-    return [work for works, _ in results for work in works], [line for _, lines in results for line in lines]
+    return [document for documents, _ in results for document in documents], [
+        line for _, lines in results for line in lines
+    ]

@@ -6,14 +6,14 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 
 from polygrade.course.folder import Course
 from polygrade.course.ownership import writing
-from polygrade.publish.page import plural
+from polygrade.publish.wording import plural
 from polygrade.similarity.explanation import explain, rare_and_uncommon
-from polygrade.similarity.records import Collection, Origin, Pair
+from polygrade.similarity.records import Corpus, Origin, Pair
 
 MOST_QUESTIONS_NAMED = 3
 
 
-def write_page(course: Course, assignment: str, collection: Collection, pairs: list[Pair]) -> Path:
+def write_page(course: Course, assignment: str, corpus: Corpus, pairs: list[Pair]) -> Path:
     path = course.root / "reports" / "similarity" / f"{assignment}.html"
     templates = Environment(
         loader=ChoiceLoader([PackageLoader("polygrade.similarity"), PackageLoader("polygrade.publish")]),
@@ -25,10 +25,10 @@ def write_page(course: Course, assignment: str, collection: Collection, pairs: l
     templates.filters.update(plural=plural, in_brief=in_brief, explain=explain)
     html = templates.get_template("similarity.html").render(
         assignment=assignment,
-        compared=what_was_compared(collection),
-        works=len(collection.works),
-        limits=rare_and_uncommon(len(collection.works)),
-        unread=collection.unread,
+        compared=what_was_compared(corpus),
+        documents=len(corpus.documents),
+        limits=rare_and_uncommon(len(corpus.documents)),
+        unread=corpus.unread,
         pairs=pairs,
     )
     with writing(course, path, lambda old: b"Similar work" in old.read_bytes()) as draft:
@@ -36,16 +36,18 @@ def write_page(course: Course, assignment: str, collection: Collection, pairs: l
     return path
 
 
-def what_was_compared(collection: Collection) -> str:
-    earlier = collection.count(Origin.EARLIER)
-    others = f", with {plural(earlier, 'earlier work')}" if earlier else ""
-    return f"{plural(collection.count(Origin.CLASS), 'submission')} with each other{others} and with the solutions"
+def what_was_compared(corpus: Corpus) -> str:
+    earlier = corpus.count(Origin.EARLIER)
+    others = f", with {plural(earlier, 'earlier document')}" if earlier else ""
+    return (
+        f"{plural(corpus.count(Origin.CLASS), 'submission')} with each other{others} and with the solutions"
+    )
 
 
 def in_brief(pair: Pair) -> str:
     """Where a pair's evidence lies."""
     questions = [match.question for match in pair.matches]
-    parts = ["traces of one file"] if pair.traces else []
+    parts = ["traces of one file"] if pair.artefacts else []
     if questions:
         more = len(questions) - MOST_QUESTIONS_NAMED
         parts.append(", ".join(questions[:MOST_QUESTIONS_NAMED]) + (f" and {more} more" if more > 0 else ""))

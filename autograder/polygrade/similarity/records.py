@@ -19,18 +19,18 @@ class Piece(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Work:
+class Document:
     """All that one student, or the instructor, wrote for the assignment."""
 
     name: str
     origin: Origin
     answers: dict[str, tuple[Piece, ...]]  # by question; a blank one is left out
-    traces: frozenset[str] = frozenset()  # random values that Jupyter left, each in words for the page
+    artefacts: frozenset[str] = frozenset()  # random values that Jupyter left, each in words for the page
     group: tuple[str, ...] = ()  # all who worked on it together, if there are several
 
 
 class Kind(StrEnum):
-    """What a clue is about, from the hardest to disguise."""
+    """What a feature is about, from the hardest to disguise."""
 
     STEPS = "steps"  # what code does, whatever its names, layout and order
     FORM = "form"  # how it is put into statements, whatever its names and layout
@@ -40,7 +40,7 @@ class Kind(StrEnum):
 
 # Something in an answer that another may share: its kind, a key that is equal wherever it is shared, and where it
 # starts and ends in its piece. A class has millions, hence the bare tuple.
-Clue = tuple[Kind, int, int, int]
+Feature = tuple[Kind, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -48,17 +48,17 @@ class Match:
     """One question on which a pair is unusually alike."""
 
     question: str
-    rivals: int  # how many other works come as close to the pair's first
-    holders: dict[int, int]  # the keys of the clues that both have, and how many works have each
+    rivals: int  # how many other documents come as close to the pair's first
+    holders: dict[int, int]  # the keys of the features that both have, and how many documents have each
 
 
 @dataclass(frozen=True)
 class Pair:
-    first: Work  # always of the class
-    second: Work
+    first: Document  # always of the class
+    second: Document
     strength: float  # of the evidence, as a multiple of what it takes to be listed
     matches: list[Match]  # the strongest first
-    traces: dict[str, int]  # those that both have, and how many works have each
+    artefacts: dict[str, int]  # those that both have, and how many documents have each
 
     @property
     def unmatched(self) -> list[str]:
@@ -68,12 +68,12 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Collection:
+class Corpus:
     """Everything that is compared."""
 
-    works: list[Work]  # the class comes first
+    documents: list[Document]  # the class comes first
     given: list[Piece]  # what the instructor handed out
     unread: list[str]  # a line for each thing that had to be left out
 
     def count(self, origin: Origin) -> int:
-        return sum(work.origin is origin for work in self.works)
+        return sum(document.origin is origin for document in self.documents)

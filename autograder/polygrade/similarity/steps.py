@@ -12,7 +12,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from polygrade.python_code import Definition, binds
-from polygrade.similarity.records import Clue, Kind
+from polygrade.similarity.records import Feature, Kind
 
 _COMMUTE = {"Add", "Mult", "And", "Or", "Eq", "NotEq", "BitAnd", "BitOr"}
 _MIRRORED = {"Gt": "Lt", "GtE": "LtE"}
@@ -30,8 +30,8 @@ class _Summary(NamedTuple):
     whole: int
 
 
-def steps(tree: ast.Module, lines: Mapping[int, tuple[int, int]]) -> tuple[list[Clue], set[str]]:
-    """The clues, and the names that the code binds. `lines` says where each line starts and ends, by its number."""
+def steps(tree: ast.Module, lines: Mapping[int, tuple[int, int]]) -> tuple[list[Feature], set[str]]:
+    """The features, and the names that the code binds. `lines` says where each line starts and ends, by its number."""
     reader = _Reader(lines)
     reader.block(tree.body, "Module")
     return reader.found, reader.names
@@ -57,7 +57,7 @@ def _as_variable(value: _Summary) -> _Summary:
 class _Reader:
     def __init__(self, lines: Mapping[int, tuple[int, int]]) -> None:
         self.lines = lines
-        self.found: list[Clue] = []
+        self.found: list[Feature] = []
         self.names: set[str] = set()
         self.values: dict[str, _Summary] = {}  # of the variables so far
         self.span = (0, 0)  # of the present statement's first line

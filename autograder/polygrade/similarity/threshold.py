@@ -14,7 +14,7 @@ _LONGEST_STEP, _HIGHEST_LEVEL = 3.5, 3
 
 
 def standing_out(total: Matrix) -> Matrix:
-    """Each pair's lead over the two works' other neighbours, as a multiple of the lead that chance seldom gives.
+    """Each pair's lead over the two documents' other neighbours, as a multiple of the lead that chance seldom gives.
 
     `total` is the evidence, with a row for each work of the class, and a column for each work, the class first.
     Among honest neighbours, each further `step` of it is e times as rare. Medians keep copies from setting that.
@@ -28,6 +28,6 @@ def standing_out(total: Matrix) -> Matrix:
     step = max(1.0, (rows * seen + _USUAL_STEP_COUNTS_AS * _USUAL_STEP) / (rows + _USUAL_STEP_COUNTS_AS))
     needed = step * log(rank / BY_CHANCE)
     levels = np.r_[levels, -np.sort(-total[:, rows:], axis=0)[min(rank, rows) - 1]]
-    # Work that is like no other needs less. None needs more, or the members of a ring would excuse one another.
+    # Document that is like no other needs less. None needs more, or the members of a ring would excuse one another.
     levels = np.clip(levels, usual - needed, usual)
     return (total - (levels[:rows, None] + levels) / 2) / np.float32(needed)

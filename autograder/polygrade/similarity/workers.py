@@ -24,10 +24,10 @@ def workers(students: int) -> Iterator[Map]:
         min(CORES, MOST_WORKERS), initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN)
     )
 
-    def spread(function: Callable[[Any], Any], jobs: list[Any]) -> Iterator[Any]:
+    def parallel_map(function: Callable[[Any], Any], jobs: list[Any]) -> Iterator[Any]:
         return pool.map(function, jobs, chunksize=1 + len(jobs) // 32)
 
     try:
-        yield spread
+        yield parallel_map
     finally:
         pool.shutdown(cancel_futures=True)

@@ -54,14 +54,14 @@ class Corrections:
             now, then = _points(self._plan), _points(earlier)
             with closing(run(earlier, map(self._read, theirs))) as results:
                 for result in tqdm(results, "Earlier release", len(theirs), disable=None, leave=False):
-                    owed = theirs[result.student]
+                    correction = theirs[result.student]
                     for score in result.scores:
                         if (key := f"{score.notebook}/{score.cell}") not in corrected:
                             continue
                         if score.outcome is Outcome.GRADER_FAULT:  # which must not cost them the points
-                            owed.lacked.append(key)
+                            correction.lacked.append(key)
                         elif score.points:
-                            owed.as_released[key] = score.points / then[key] * now[key]
+                            correction.as_released[key] = score.points / then[key] * now[key]
 
     def _of(self, student: str) -> Correction | None:
         """None for work on the master as it is."""

@@ -6,7 +6,7 @@ from collections import defaultdict
 from polygrade.course.folder import CONFIG_FILE, Course
 from polygrade.course.settings import Term
 from polygrade.errors import UserError
-from polygrade.lms.ledger import History
+from polygrade.lms.attempt_history import History
 from polygrade.lms.people import fold
 from polygrade.totals.policy import by_assignment
 from polygrade.totals.sheets import EVERY_ASSIGNMENT, Names, SheetRow, names_a_student, read_sheet
@@ -26,12 +26,12 @@ def groups_file(course: Course, assignment: str) -> str:
     )
 
 
-def read_groups(course: Course, assignment: str, ledger: dict[str, History], names: Names) -> Groups:
+def read_groups(course: Course, assignment: str, histories: dict[str, History], names: Names) -> Groups:
     """Those who handed in together join the group of any of them that the spreadsheet has."""
     name = groups_file(course, assignment)
     group_of = _from_sheet(course, name, assignment, names) if name else {}
     together = defaultdict(list)
-    for student, history in sorted(ledger.items()):
+    for student, history in sorted(histories.items()):
         if history.latest.group:
             together[history.latest.group].append(student)
     for students in together.values():
@@ -60,7 +60,7 @@ def _from_sheet(course: Course, name: str, assignment: str, names: Names) -> dic
     )
     columns, group_of = _member_columns(headings), dict[str, str]()
     for row in rows:
-        with row.blamed():
+        with row.naming_the_line():
             typed = row.cells.get("assignment", "" if "assignment" in headings else "all")
             label = next((row.cells[one] for one in GROUP_HEADINGS if one in row.cells), "")
             members = _members(row, columns) if columns else [row.cells] if label else []

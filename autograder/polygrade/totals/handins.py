@@ -11,9 +11,9 @@ from sqlalchemy.engine import Engine
 
 from polygrade.course.folder import Course
 from polygrade.course.settings import Deadlines
-from polygrade.lms.attempts import is_older
-from polygrade.lms.ledger import History, read_ledger
-from polygrade.lms.shelf import Shelf, contents, timestamp_in
+from polygrade.lms.attempt_history import History, read_histories
+from polygrade.lms.attempt_order import is_older
+from polygrade.lms.attempt_store import AttemptStore, file_hashes, timestamp_in
 from polygrade.lms.times import time_zone
 from polygrade.store.marks import marks_given
 from polygrade.totals.groups import Groups, read_groups
@@ -37,15 +37,15 @@ class Handins:
     ) -> None:
         """`policy` is asked for only where it matters, so that a mistake in a deadline need not stop grading."""
         self._course, self._assignment, self._database = course, assignment, database
-        self._names, self._policy, self._shelf = names, policy, Shelf(course, assignment)
-        self.ledger = read_ledger(course, assignment)
+        self._names, self._policy, self._store = names, policy, AttemptStore(course, assignment)
+        self.histories = read_histories(course, assignment)
         self._delays: dict[Work, Delay] = {}
         settings, self._zone = course.section(Deadlines), time_zone(course)
         self._goes_by_deadline = settings.attempt != "latest" or settings.cutoff != {}
 
     @cached_property
     def groups(self) -> Groups:
-        return read_groups(self._course, self._assignment, self.ledger, self._names)
+        return read_groups(self._course, self._assignment, self.histories, self._names)
 
     def members(self, student: str) -> tuple[str, ...]:
         return self.groups.get(student, (student,))
@@ -53,7 +53,7 @@ class Handins:
     @cached_property
     def attempts(self) -> dict[str, int]:
         """Which of each student's collected attempts belongs in submitted/."""
-        return {student: self._attempt(student, history) for student, history in self.ledger.items()}
+        return {student: self._attempt(student, history) for student, history in self.histories.items()}
 
     @cached_property
     def work(self) -> dict[str, Work]:
@@ -85,7 +85,7 @@ class Handins:
         return self._delays[work]
 
     def is_latest(self, student: str) -> bool:
-        history = self.ledger.get(student)
+        history = self.histories.get(student)
         return history is None or history.current is history.latest
 
     @cached_property
@@ -115,11 +115,11 @@ class Handins:
         """The latest of what the members handed in. Of equal copies, the one that is marked already."""
         if len(submitters) == 1:
             return Work(submitters[0], (submitters[0],))
-        files = {one: contents(self._course.submitted(one, self._assignment)) for one in submitters}
+        files = {one: file_hashes(self._course.submitted(one, self._assignment)) for one in submitters}
         submitters = [one for one in submitters if files[one]] or submitters  # not a receipt alone
 
         def order(student: str) -> tuple[int, datetime, int, int]:
-            arrival, history = self._arrival(student), self.ledger.get(student)
+            arrival, history = self._arrival(student), self.histories.get(student)
             worse = rank(self._policy(), members, arrival, is_latest=False) if self._goes_by_deadline else 0
             sequence = history.current.sequence if history else 0
             return -worse, arrival.time or _LONG_AGO, sequence, self._marks_given.get(student, -1)
@@ -131,7 +131,7 @@ class Handins:
 
     def _arrival(self, student: str) -> Arrival:
         """From timestamp.txt, unless that is as `collect` wrote it: the zone may have been put right since."""
-        history = self.ledger.get(student)
+        history = self.histories.get(student)
         written = timestamp_in(self._course.submitted(student, self._assignment))
         if history and written == history.timestamp:
             return self._first_arrival(student, history, history.attempts.index(history.current))
@@ -142,7 +142,7 @@ class Handins:
 
     def _partners_flags(self, holder: str, members: tuple[str, ...]) -> list[Arrival]:
         """Canvas flags one file late or not for each member, by their own deadline."""
-        attempts = {one: self.ledger[one].current for one in members if one in self.ledger}
+        attempts = {one: self.histories[one].current for one in members if one in self.histories}
         ours = attempts.pop(holder, None)
         return [Arrival(flagged=one.late) for one in attempts.values() if ours and one.digest == ours.digest]
 
@@ -150,6 +150,6 @@ class Handins:
         """Work that is handed in again unchanged is no later for that."""
         attempt = history.attempts[position]
         others = [one for one in history.attempts if one is not attempt and not one.draft]
-        files = self._shelf.contents(student, attempt) if others else None
-        same = [one for one in others if files and self._shelf.contents(student, one) == files]
+        files = self._store.file_hashes(student, attempt) if others else None
+        same = [one for one in others if files and self._store.file_hashes(student, one) == files]
         return earliest([Arrival.of(one, self._zone) for one in [attempt, *same]])

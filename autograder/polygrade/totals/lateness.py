@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
 
-from polygrade.lms.ledger import Attempt
+from polygrade.lms.attempt_history import Attempt
 from polygrade.totals.policy import Policy
 
 _SAY = "give its time or its days late as an exception"

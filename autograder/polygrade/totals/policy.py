@@ -17,7 +17,7 @@ from polygrade.course.config import QUIET
 from polygrade.course.folder import CONFIG_FILE, Course
 from polygrade.course.settings import Deadlines
 from polygrade.errors import UserError
-from polygrade.lms.ledger import read_extensions
+from polygrade.lms.attempt_history import read_extensions
 from polygrade.lms.times import time_zone
 from polygrade.records import Standing
 from polygrade.totals.dates import END_OF_DAY
@@ -40,7 +40,7 @@ class Policy:
     missing_is_zero: bool
     exceptions: dict[str, Exceptions]
     granted: dict[str, timedelta]  # in nbgrader's gradebook
-    granted_in_lms: dict[str, str]  # as the ledger has them
+    granted_in_lms: dict[str, str]  # as `read_extensions` gives them
     plugin: Any  # nbgrader's late plugin, if the course has one and no penalty of ours
 
     @property

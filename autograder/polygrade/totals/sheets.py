@@ -9,8 +9,8 @@ from functools import cached_property
 
 from polygrade.course.folder import CONFIG_FILE, Course
 from polygrade.errors import UserError
-from polygrade.lms.directory import read_directory
-from polygrade.lms.people import LASTING, UNTYPED, fold, person, spellings
+from polygrade.lms.known_students import read_known_students
+from polygrade.lms.people import LASTING, UNTYPED, fold, name_variants, person
 from polygrade.lms.roster import bare_id, plain
 from polygrade.tables import read_table
 
@@ -28,7 +28,7 @@ class SheetRow:
     cells: dict[str, str]  # by plain heading; those that are empty are left out
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def naming_the_line(self) -> Iterator[None]:
         """Tells a mistake with its place."""
         try:
             yield
@@ -91,7 +91,9 @@ class Names:
         parts = " ".join(cells[one] for one in ("firstname", "lastname", "surname") if one in cells)
         names = [cells.get(one, "") for one in ("name", "studentname", "fullname", "student")] + [parts]
         found = [matches for heading, value in ids.items() if (matches := self._by_id(heading, value))]
-        by_name = (self._by_kind["name"].get(one, set()) for name in names for one in spellings(person(name)))
+        by_name = (
+            self._by_kind["name"].get(one, set()) for name in names for one in name_variants(person(name))
+        )
         found = found or [*filter(None, by_name)]
         typed = next(filter(None, [*ids.values(), *names]), "")
         if not typed:
@@ -117,14 +119,14 @@ class Names:
     @cached_property
     def _by_kind(self) -> dict[str, dict[str, set[str]]]:
         index: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-        for student, someone in read_directory(self._course).items():
+        for student, someone in read_known_students(self._course).items():
             ids = [someone.ids[kind] for kind in (*LASTING, *UNTYPED) if kind in someone.ids]
             keys = {
                 "id": [student],
                 "canvas": [someone.ids.get("canvas", "")],
                 "any": [*map(fold, ids)],
                 "number": [value.lstrip("0") for value in ids if value.isdecimal()],
-                "name": [*spellings(someone)],
+                "name": [*name_variants(someone)],
             }
             for kind, values in keys.items():
                 for value in filter(None, values):

@@ -33,7 +33,7 @@ def final_standings(course: Course, assignment: str, students: str = "*") -> lis
     """The totals that may leave the course, for the students that the pattern matches. Refuses stale ones."""
     with open_totals(course) as totals:
         totals.policy(assignment)  # a fault in the settings is told first
-        if any(history.placed is None for history in totals.handins(assignment).ledger.values()):
+        if any(history.placed is None for history in totals.handins(assignment).histories.values()):
             raise UserError(f"collecting {assignment} was interrupted; run `polygrade collect` again.")
         standings, stale = totals.checked(assignment, students)
     require_current(assignment, standings, stale)
@@ -86,7 +86,7 @@ class Totals:
         holders = dict(zip(everyone, everyone, strict=True)) | handins.holders
         chosen = {student: holders[student] for student in matching(everyone, students)}
         causes = staleness(self._course, assignment, self._records(assignment), set(chosen.values()))
-        for student, history in handins.ledger.items():
+        for student, history in handins.histories.items():
             if history.placed != handins.attempts[student]:
                 causes[holders.get(student, student)] = _OTHER_ATTEMPT
         stale = {student: causes[holder] for student, holder in chosen.items() if holder in causes}
@@ -166,7 +166,7 @@ class Totals:
 def _with_doubts(standing: Standing, handins: Handins) -> Standing:
     """With what collecting left for a person to look at."""
     work = handins.work[standing.student]
-    if history := handins.ledger.get(work.holder):
+    if history := handins.histories.get(work.holder):
         for problem in history.current.problems:
             standing = _noted(standing, problem)
         if len(history.attempts) > 1 and standing.status == Status.UNREADABLE:
@@ -195,7 +195,7 @@ def _with_penalty(standing: Standing, policy: Policy, handins: Handins, slip_day
     if delay.past_cutoff:
         return replace(standing, penalty=max(0.0, standing.automatic + standing.manual), zero_by_policy=True)
     if delay.unknown:
-        history = handins.ledger.get(standing.holder)
+        history = handins.histories.get(standing.holder)
         chooses = policy.last_on_time and bool(
             history and len(history.attempts) > 1 and not lateness.later_attempt
         )

@@ -6,7 +6,7 @@ from collections import Counter
 from polygrade.errors import UserError
 from polygrade.lms.downloads.upload import Files, Upload
 from polygrade.lms.people import person
-from polygrade.lms.times import spelt_time
+from polygrade.lms.times import parse_lms_time
 
 NAME = re.compile(
     r"(?P<prefix>(?P<user>\d+)-(?P<assignment>\d+) - (?P<name>[^/]+?) ?- "
@@ -24,7 +24,7 @@ def read(files: Files) -> list[Upload]:
         if match["prefix"] not in uploads:
             login, _, name = match["name"].rpartition(" - ")
             who = person(name, {"brightspace": match["user"], "lms": login})
-            time = spelt_time(f"{match['day']} {match['hour']}:{match['minute']} {match['half'] or ''}")
+            time = parse_lms_time(f"{match['day']} {match['hour']}:{match['minute']} {match['half'] or ''}")
             uploads[match["prefix"]] = Upload(match["user"], who, time=time, reply_prefix=match["prefix"])
         uploads[match["prefix"]].files.append((match["file"], entry))
 

@@ -8,7 +8,7 @@ import yaml
 from polygrade.errors import UserError
 from polygrade.lms.downloads.upload import Files, Upload, peek
 from polygrade.lms.people import person
-from polygrade.lms.times import spelt_time
+from polygrade.lms.times import parse_lms_time
 from polygrade.repair.archive import Entry
 
 METADATA = "submission_metadata.yml"
@@ -27,7 +27,7 @@ def read(files: Files) -> list[Upload]:
     uploads = []
     try:
         for folder, submission in _load(metadata).items():
-            time = spelt_time(submission.get(":created_at", ""))
+            time = parse_lms_time(submission.get(":created_at", ""))
             group = folder if len(submission[":submitters"]) > 1 else ""
             for member in submission[":submitters"]:
                 ids = {"sid": member.get(":sid", ""), "email": member.get(":email", "")}

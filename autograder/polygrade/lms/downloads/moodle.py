@@ -8,7 +8,7 @@ from polygrade.errors import UserError
 from polygrade.lms.downloads.upload import Files, Upload
 from polygrade.lms.people import fold, participant, person
 from polygrade.lms.roster import Roster, Row
-from polygrade.lms.times import spelt_time
+from polygrade.lms.times import parse_lms_time
 
 NAME = re.compile(
     r"(?P<head>(?P<name>[^/]*?)(?:_(?P<number>\d+))?_assignsubmission_)"  # the default group has no number
@@ -70,13 +70,13 @@ def add_status(upload: Upload, row: Row) -> None:
 
 
 def worksheet_time(row: Row) -> str:
-    return spelt_time(row.cells.get("lastmodifiedsubmission", ""))
+    return parse_lms_time(row.cells.get("lastmodifiedsubmission", ""))
 
 
 def extension(row: Row) -> str | None:
     """The student's own deadline, if they have one. It is empty if it cannot be read."""
     match = EXTENSION.search(row.cells.get("status", ""))
-    return spelt_time(match[1].strip()) if match else None
+    return parse_lms_time(match[1].strip()) if match else None
 
 
 def _as_folder(name: str) -> str:

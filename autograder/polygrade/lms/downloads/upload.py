@@ -10,7 +10,7 @@ Files = list[tuple[str, Entry]]  # each entry with its path below some folder
 
 @dataclass
 class Upload:
-    """One attempt in a download. The other fields become those of `ledger.Attempt`."""
+    """One attempt in a download. The other fields become those of `Attempt`."""
 
     submitter: str  # the same for one person's uploads, within this download
     person: Person

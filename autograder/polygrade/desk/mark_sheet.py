@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 
 from sqlalchemy.engine import Connection
 
-from polygrade.desk.answers import Answers, Likeness
+from polygrade.desk.answers import Answers, Signature
 from polygrade.desk.questions import Question
 from polygrade.desk.rubric import MAX_ITEMS, Item, own_words, points_of, with_remarks
 from polygrade.errors import UserError
@@ -23,7 +23,7 @@ class Conflict(UserError):
 class Group:
     """Identical answers with the same mark so far, which are marked as one."""
 
-    likeness: Likeness
+    signature: Signature
     slots: list[Slot]
     pending: bool
 
@@ -34,7 +34,7 @@ class Group:
     @property
     def version(self) -> str:
         """Changes when the answer or its mark does."""
-        return hashlib.sha256(repr((self.likeness.key, self.state)).encode()).hexdigest()[:16]
+        return hashlib.sha256(repr((self.signature.key, self.state)).encode()).hexdigest()[:16]
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,7 @@ class Decision:
     comment: str
 
 
-class Sheet:
+class MarkSheet:
     """After one of its methods has written, it is out of date: make another."""
 
     def __init__(
@@ -58,15 +58,15 @@ class Sheet:
         self._rubrics = [event.details["items"] for event in self.events if event.action is Action.RUBRIC]
         self.items = [Item(**item) for item in self._rubrics[-1]] if self._rubrics else question.items
         alike: dict[tuple[str, MarkState], list[Slot]] = defaultdict(list)
-        likenesses = {}
+        signatures = {}
         for slot in self._slots:
-            likeness = answers.likenesses(slot.student, question.notebook).get(question.cell)
-            if likeness and slot.student not in left_out:
-                likenesses[likeness.key] = likeness
-                alike[likeness.key, slot.state].append(slot)
+            signature = answers.signatures(slot.student, question.notebook).get(question.cell)
+            if signature and slot.student not in left_out:
+                signatures[signature.key] = signature
+                alike[signature.key, slot.state].append(slot)
         self.groups = [
             Group(
-                likenesses[key],
+                signatures[key],
                 slots,
                 state.waiting or not self._fits(state.score or 0),
             )

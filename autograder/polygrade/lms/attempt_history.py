@@ -64,17 +64,17 @@ def saved_roster(course: Course, assignment: str) -> Path:
     return collected(course, assignment) / "roster.csv"
 
 
-def read_ledger(course: Course, assignment: str) -> dict[str, History]:
-    ledger = {}
+def read_histories(course: Course, assignment: str) -> dict[str, History]:
+    histories = {}
     for student, stored in read_record(collected(course, assignment) / "record.json").items():
         stored["person"] = Person(**stored["person"])
         stored["attempts"] = [Attempt(**attempt) for attempt in stored["attempts"]]
-        ledger[student] = History(**stored)
-    return ledger
+        histories[student] = History(**stored)
+    return histories
 
 
-def write_ledger(course: Course, assignment: str, ledger: dict[str, History]) -> None:
-    write_record(collected(course, assignment) / "record.json", ledger)
+def write_histories(course: Course, assignment: str, histories: dict[str, History]) -> None:
+    write_record(collected(course, assignment) / "record.json", histories)
 
 
 def read_extensions(course: Course, assignment: str) -> dict[str, str]:

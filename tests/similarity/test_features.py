@@ -1,13 +1,13 @@
-"""What survives a disguise, and what counts as a trace."""
+"""What survives a disguise, and what counts as an artefact."""
 
 import json
 
 import pytest
 
 import kit
-from polygrade.similarity.clues import clues
+from polygrade.similarity.artefacts import artefacts
+from polygrade.similarity.features import features
 from polygrade.similarity.records import Kind, Piece
-from polygrade.similarity.traces import traces
 
 ORIGINAL = """
 def spread(values, centre):
@@ -19,7 +19,7 @@ def spread(values, centre):
 
 
 def keys(source, kind, is_code=True):
-    return {key for found, key, _, _ in clues(Piece(is_code, source)) if found is kind}
+    return {key for found, key, _, _ in features(Piece(is_code, source)) if found is kind}
 
 
 def test_names_comments_layout_and_magics_change_neither_steps_nor_form():
@@ -89,8 +89,8 @@ def test_words_are_the_same_in_any_case_markup_or_place():
     ],
     ids=range(7),
 )
-def test_any_code_gives_clues_that_lie_within_it(source):
-    found = clues(Piece(True, source))
+def test_any_code_gives_features_that_lie_within_it(source):
+    found = features(Piece(True, source))
     assert found and all(0 <= start <= end <= len(source) for _, _, start, end in found)
 
 
@@ -113,11 +113,11 @@ def test_any_code_gives_clues_that_lie_within_it(source):
         ({"outputs": [7, {"data": None}], "metadata": [], "source": 5}, None),
     ],
 )
-def test_only_random_values_are_traces(cell, found):
+def test_only_random_values_are_artefacts(cell, found):
     notebook = kit.as_bytes({"cells": [{"cell_type": "code", "source": ""} | cell]})
-    assert [found in trace for trace in traces(notebook, {""})] == [True] * bool(found)
+    assert [found in artefact for artefact in artefacts(notebook, {""})] == [True] * bool(found)
 
 
-def test_a_notebook_of_format_3_has_no_traces():
+def test_a_notebook_of_format_3_has_no_artefacts():
     notebook = {"nbformat": 3, "nbformat_minor": 0, "metadata": {}, "worksheets": [{"cells": []}]}
-    assert list(traces(json.dumps(notebook).encode(), {""})) == []
+    assert list(artefacts(json.dumps(notebook).encode(), {""})) == []

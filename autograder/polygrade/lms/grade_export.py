@@ -6,13 +6,13 @@ from pathlib import Path
 
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
-from polygrade.lms.directory import read_directory
+from polygrade.lms.attempt_history import History, read_extensions, read_histories
 from polygrade.lms.downloads.moodle import extension, worksheet_time
 from polygrade.lms.grade_column import GradeColumn, find_column
 from polygrade.lms.grade_file import write_grade_file
 from polygrade.lms.joining import no_match
-from polygrade.lms.ledger import History, read_extensions, read_ledger
-from polygrade.lms.people import Person, pair, spellings
+from polygrade.lms.known_students import read_known_students
+from polygrade.lms.people import Person, name_variants, pair
 from polygrade.lms.roster import Roster, Row
 from polygrade.records import Standing, Status
 from polygrade.tables import number
@@ -22,7 +22,7 @@ NOT_ASSIGNED = "n/a"
 
 
 @dataclass
-class Filled:
+class FilledGradebook:
     heading: str
     our_maximum: float
     their_maximum: float | None  # where the file gives one
@@ -33,14 +33,14 @@ class Filled:
 
 def fill_gradebook(
     course: Course, assignment: str, standings: list[Standing], roster: Roster, path: Path, wanted: str | None
-) -> Filled:
+) -> FilledGradebook:
     others = [name for name in course.assignments() if name != assignment]
     column = find_column(roster, assignment, others, wanted)
     ours = max(standing.max_score for standing in standings)
-    result = Filled(roster.table[0][column.position], ours, _maximum(roster, column))
+    result = FilledGradebook(roster.table[0][column.position], ours, _maximum(roster, column))
     theirs = result.their_maximum or ours
 
-    ledger, known = read_ledger(course, assignment), read_directory(course)
+    histories, known = read_histories(course, assignment), read_known_students(course)
     handed_in = {
         standing.student: standing
         for standing in standings
@@ -48,7 +48,7 @@ def fill_gradebook(
     }
     people = {
         student: known.get(student, Person()).updated(
-            ledger[student].person if student in ledger else Person()
+            histories[student].person if student in histories else Person()
         )
         for student in handed_in
     }
@@ -57,7 +57,7 @@ def fill_gradebook(
         raise no_match(roster)
 
     strangers = [student for student in handed_in if student not in positions]
-    doubtful = {name for student in strangers for name in spellings(people[student])}
+    doubtful = {name for student in strangers for name in name_variants(people[student])}
     grades: dict[int, str] = {}
     decimal_mark, extensions = _decimal_mark(roster, column), read_extensions(course, assignment)
     for student, position in positions.items():
@@ -69,10 +69,10 @@ def fill_gradebook(
             grades[position] = "EX"
             result.changed += [] if before.casefold() in EXCUSED else [f"{student}: excused"]
             continue
-        if not standing.marks and not standing.decided and spellings(row.person) & doubtful:
+        if not standing.marks and not standing.decided and name_variants(row.person) & doubtful:
             result.left_out.append(f"{student}: may have handed in; see collect --match")
             continue
-        if reason := _objection(standing, row, before, ledger.get(student), extensions.get(student)):
+        if reason := _objection(standing, row, before, histories.get(student), extensions.get(student)):
             result.left_out.append(f"{student}: {reason}")
             continue
         if roster.lms == "Moodle" and round(score, 2) > theirs:
@@ -88,7 +88,7 @@ def fill_gradebook(
     result.left_out += [f"{student}: matches no row, or more than one" for student in strangers]
     for position in sorted(roster.rows.keys() - positions.values()):
         someone = roster.rows[position].person
-        reason = "may have handed in; see collect --match" if spellings(someone) & doubtful else "missing"
+        reason = "may have handed in; see collect --match" if name_variants(someone) & doubtful else "missing"
         result.left_out.append(f"{someone}: {reason}")
     write_grade_file(course, roster, column, grades, path)
     return result

@@ -8,8 +8,8 @@ from polygrade.plan import Plan, Role
 from polygrade.repair.locate import Located
 from polygrade.repair.parse import parse_notebook, without_pictures
 from polygrade.repair.rebuild import Rebuilt, solved
-from polygrade.similarity.records import Origin, Piece, Work
-from polygrade.similarity.traces import traces
+from polygrade.similarity.artefacts import artefacts
+from polygrade.similarity.records import Document, Origin, Piece
 
 OTHER_CELLS, OWN_MODULES = "other cells", "other Python files"
 MAX_ANSWER_CHARS = 20_000  # the rest of a longer answer, which is mostly pasted data, is not compared
@@ -28,18 +28,22 @@ class Reader:
         modules = {_module(data) for name, data in plan.files.items() if name.endswith(".py")}
         self.given = sorted(cells | modules)
         self._given_texts = {piece.text.strip() for piece in self.given}
-        self._given_traces = {trace for notebook in notebooks for trace in traces(notebook, set())}
+        self._given_artefacts = {
+            artefact for notebook in notebooks for artefact in artefacts(notebook, set())
+        }
 
-    def solutions(self) -> Work:
-        return Work("the solutions", Origin.SOLUTIONS, self._answers(map(solved, self.plan.notebooks), {}))
+    def solutions(self) -> Document:
+        return Document(
+            "the solutions", Origin.SOLUTIONS, self._answers(map(solved, self.plan.notebooks), {})
+        )
 
-    def work(self, name: str, origin: Origin, located: Located) -> Work:
+    def document(self, name: str, origin: Origin, located: Located) -> Document:
         notebooks = located.notebooks.values()
         added = {cell.source for notebook in notebooks for cell in notebook.cells if not cell.master}
         own = {text for text in added if not text.strip() or text.strip() not in self._given_texts}
-        found = {trace for original in located.originals.values() for trace in traces(original, own)}
-        return Work(
-            name, origin, self._answers(notebooks, located.files), frozenset(found - self._given_traces)
+        found = {artefact for original in located.originals.values() for artefact in artefacts(original, own)}
+        return Document(
+            name, origin, self._answers(notebooks, located.files), frozenset(found - self._given_artefacts)
         )
 
     def _answers(self, notebooks: Iterable[Rebuilt], files: dict[str, bytes]) -> dict[str, tuple[Piece, ...]]:

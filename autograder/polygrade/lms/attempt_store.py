@@ -13,10 +13,10 @@ from pathlib import Path
 
 from polygrade.course.folder import Course
 from polygrade.folders import written_whole
+from polygrade.lms.attempt_history import Attempt, History, collected
 from polygrade.lms.downloads import blackboard
 from polygrade.lms.downloads.plain import TIMESTAMP
 from polygrade.lms.downloads.upload import Upload
-from polygrade.lms.ledger import Attempt, History, collected
 from polygrade.lms.people import fold
 from polygrade.lms.times import nbgrader_timestamp
 from polygrade.records import RECEIPTS
@@ -28,7 +28,7 @@ MAX_REFUSALS_SHOWN = 5
 BAD_NAME = {errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EINVAL, errno.EILSEQ}
 
 
-class Shelf:
+class AttemptStore:
     def __init__(self, course: Course, assignment: str) -> None:
         self.course, self.assignment = course, assignment
         self.draft = course.workspace / f"{assignment}.collecting"
@@ -91,8 +91,8 @@ class Shelf:
         history.placed = wanted
         return edited
 
-    def contents(self, student: str, attempt: Attempt) -> frozenset[bytes]:
-        return contents(self._folder(student, attempt.digest))
+    def file_hashes(self, student: str, attempt: Attempt) -> frozenset[bytes]:
+        return file_hashes(self._folder(student, attempt.digest))
 
     def _folder(self, student: str, name: str) -> Path:
         return collected(self.course, self.assignment) / student / name
@@ -129,7 +129,7 @@ class Shelf:
         return refusals
 
 
-def contents(folder: Path) -> frozenset[bytes]:
+def file_hashes(folder: Path) -> frozenset[bytes]:
     """Equal for the same work. An LMS renames a file that is handed in again, and adds receipts."""
     files = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
     work = (path for path in files if path.name not in (*RECEIPTS, blackboard.RECEIPT))

@@ -14,7 +14,7 @@ _TIME = re.compile(r"\d{4}-\d\d-\d\dT[\d:]{8}\.\d{3,9}|\b1\d{12}\b")
 _TIMINGS = ("execution", "ExecuteTime", "executionInfo")  # JupyterLab's, the classic notebook's, Colab's
 
 
-def traces(notebook: bytes, added: Set[str]) -> Iterator[str]:
+def artefacts(notebook: bytes, added: Set[str]) -> Iterator[str]:
     """Each in words. The notebook must be readable; `added` holds the texts of the cells that its student added."""
     cells = json.loads(notebook).get("cells", [])
     if added:

@@ -4,42 +4,44 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from polygrade.course.folder import Course
-from polygrade.lms.directory import read_directory
+from polygrade.lms.attempt_history import Attempt, read_histories
 from polygrade.lms.downloads.canvas import REPLY_KINDS
-from polygrade.lms.ledger import Attempt, read_ledger
+from polygrade.lms.known_students import read_known_students
 from polygrade.lms.people import participant
 
 
 @dataclass(frozen=True)
-class Reply:
+class FeedbackName:
     name: str  # in the zip; its suffix says what kind of file it must be
     lms: str = ""
     to_group: bool = False  # whether the LMS may show it to the student's partners too
 
 
-def read_replies(course: Course, assignment: str, students: list[str], page_name: str) -> dict[str, Reply]:
+def feedback_names(
+    course: Course, assignment: str, students: list[str], page_name: str
+) -> dict[str, FeedbackName]:
     """For those of `students` whom the LMS can be given a file for. Without such an LMS, each has a folder."""
-    latest = {student: history.latest for student, history in read_ledger(course, assignment).items()}
+    latest = {student: history.latest for student, history in read_histories(course, assignment).items()}
     if not any(attempt.reply_prefix or attempt.lms == "Moodle" for attempt in latest.values()):
-        return {student: Reply(f"{student}/{page_name}") for student in students}
+        return {student: FeedbackName(f"{student}/{page_name}") for student in students}
     # Moodle goes by the participant's number alone, unless the assignment is for teams.
     by_number = any(one.lms == "Moodle" for one in latest.values()) and not any(
         map(_is_a_teams, latest.values())
     )
-    known, replies = read_directory(course), {}
+    known, names = read_known_students(course), {}
     for student in students:
         attempt = latest.get(student)
         if attempt and attempt.lms == "Canvas":
             if suffix := _canvas_suffix(attempt):
                 # Canvas ignores a name whose last part starts with `link`, as the notebook's own might.
-                replies[student] = Reply(
+                names[student] = FeedbackName(
                     f"{attempt.reply_prefix}feedback{suffix}", attempt.lms, to_group=True
                 )
         elif attempt and attempt.reply_prefix:
-            replies[student] = Reply(attempt.reply_prefix + page_name, attempt.lms, bool(attempt.group))
+            names[student] = FeedbackName(attempt.reply_prefix + page_name, attempt.lms, bool(attempt.group))
         elif by_number and student in known and (number := known[student].ids.get(participant(assignment))):
-            replies[student] = Reply(f"Participant_{number}_assignsubmission_file/{page_name}", "Moodle")
-    return replies
+            names[student] = FeedbackName(f"Participant_{number}_assignsubmission_file/{page_name}", "Moodle")
+    return names
 
 
 def _is_a_teams(attempt: Attempt) -> bool:

@@ -24,7 +24,7 @@ _MAY_BE_ACTIVE = re.compile(rf"<|\][(:]|{_TEX_LINK.pattern}")  # a tag, or a lin
 MAX_RENDERED_CHARS = 50_000
 
 
-def inert_markdown(source: str) -> str:
+def safe_markdown(source: str) -> str:
     """The text itself if all its HTML is plainly harmless, and otherwise the text in a code block."""
     if not _MAY_BE_ACTIVE.search(source):
         return source
@@ -41,7 +41,7 @@ def as_code_block(source: str) -> str:
     return f"{fence}\n{source}\n{fence}"
 
 
-def inert_output(output: dict[str, Any]) -> dict[str, Any]:
+def safe_output(output: dict[str, Any]) -> dict[str, Any]:
     if "data" not in output:
         return output
     forms = output["data"]
@@ -51,11 +51,11 @@ def inert_output(output: dict[str, Any]) -> dict[str, Any]:
     if "text/html" in forms and not _TEX_LINK.search(forms["text/html"]):
         kept["text/html"] = nh3.clean(forms["text/html"], url_schemes={"http", "https", "data"})
     if "text/markdown" in forms:
-        kept["text/markdown"] = inert_markdown(forms["text/markdown"])
+        kept["text/markdown"] = safe_markdown(forms["text/markdown"])
     return output | {"data": kept}
 
 
-def inert_attachments(attachments: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
+def safe_attachments(attachments: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
     """Only pictures in base 64, which is all that can safely be spliced into an <img>."""
     return {
         name: forms

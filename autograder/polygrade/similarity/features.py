@@ -1,4 +1,4 @@
-"""Breaks an answer into clues: small things that another answer may share."""
+"""Breaks an answer into features: small things that another answer may share."""
 
 import re
 import textwrap
@@ -11,7 +11,7 @@ from keyword import iskeyword
 from zlib import crc32
 
 from polygrade.python_code import parse
-from polygrade.similarity.records import Clue, Kind, Piece
+from polygrade.similarity.records import Feature, Kind, Piece
 from polygrade.similarity.steps import steps
 
 LONGEST_PHRASE = 3  # words
@@ -26,7 +26,7 @@ _TOKEN = re.compile(
 _CELL_MAGIC = re.compile(r"\A%%.*")
 
 
-def clues(piece: Piece) -> list[Clue]:
+def features(piece: Piece) -> list[Feature]:
     return _of_code(piece.text) if piece.is_code else _phrases(piece.text, 0, len(piece.text))
 
 
@@ -37,7 +37,7 @@ def _key(kind: Kind, text: str) -> int:
     return hash((len(kind), crc32(data), crc32(data[::-1])))
 
 
-def _runs(kind: Kind, texts: list[str], places: list[re.Match[str]], lengths: range) -> list[Clue]:
+def _runs(kind: Kind, texts: list[str], places: list[re.Match[str]], lengths: range) -> list[Feature]:
     keys = tuple(_key(kind, text) for text in texts)
     starts, ends = [place.start() for place in places], [place.end() for place in places]
     return [
@@ -47,13 +47,13 @@ def _runs(kind: Kind, texts: list[str], places: list[re.Match[str]], lengths: ra
     ]
 
 
-def _phrases(text: str, start: int, end: int) -> list[Clue]:
+def _phrases(text: str, start: int, end: int) -> list[Feature]:
     places = list(_WORD.finditer(text, start, end))
     words = [unicodedata.normalize("NFKC", word[0]).casefold().replace("’", "'") for word in places]
     return _runs(Kind.WORDS, words, places, range(1, LONGEST_PHRASE + 1))
 
 
-def _of_code(source: str) -> list[Clue]:
+def _of_code(source: str) -> list[Feature]:
     found, code = [], []
     for token in _TOKEN.finditer(source):
         if token.lastgroup == "comment" or (token.lastgroup == "string" and len(token[0].split()) > 1):
@@ -72,8 +72,8 @@ def _of_code(source: str) -> list[Clue]:
 
 def _structure(
     source: str, code: list[re.Match[str]], lines: dict[int, tuple[int, int]]
-) -> tuple[list[Clue], set[str]]:
-    """The clues that survive renaming, and the names that the author chose."""
+) -> tuple[list[Feature], set[str]]:
+    """The features that survive renaming, and the names that the author chose."""
     with suppress(RecursionError):  # as for a sum of a thousand terms
         if tree := parse(textwrap.dedent(_CELL_MAGIC.sub("pass", source))):
             return steps(tree, lines)

@@ -8,10 +8,10 @@ from sqlalchemy.engine import Connection, Engine
 from polygrade.course.folder import Course
 from polygrade.course.settings import Term
 from polygrade.desk.answers import Answers
+from polygrade.desk.mark_sheet import MarkSheet
 from polygrade.desk.questions import Question, read_questions
-from polygrade.desk.sheet import Sheet
 from polygrade.errors import UserError
-from polygrade.lms.ledger import collected
+from polygrade.lms.attempt_history import collected
 from polygrade.store.gradebook import RESULTS, has_records
 from polygrade.store.history import Action
 from polygrade.store.marks import Marks
@@ -19,7 +19,7 @@ from polygrade.totals.groups import Groups, groups_file
 from polygrade.totals.standings import Totals
 
 
-class Book:
+class Desk:
     def __init__(self, course: Course, assignment: str, database: Engine) -> None:
         self.course, self.assignment, self.database = course, assignment, database
         self.answers, self.marks = Answers(course, assignment), Marks(assignment)
@@ -30,10 +30,10 @@ class Book:
                 )
         self._masters = self._master_times()
         self._questions = self._to_mark()
-        self._sheets: object = None
+        self._spreadsheet_times: object = None
         self._groups: Groups = {}
         self._excused: set[str] = set()
-        self._follow_sheets()
+        self._reread_spreadsheets()
 
     @property
     def questions(self) -> list[Question]:
@@ -48,23 +48,23 @@ class Book:
         """All whose work this student's is."""
         return self._groups.get(student, (student,))
 
-    def sheet(self, connection: Connection, question: Question) -> Sheet:
+    def sheet(self, connection: Connection, question: Question) -> MarkSheet:
         decisions = {event.student: event.action for event in self.marks.events(connection, "")}
         excused = self._excused | {
             student for student, action in decisions.items() if action is Action.EXCUSED
         }
         # An excused student's answer is still marked for their partners.
         left_out = {student for student in excused if excused.issuperset(self.members(student))}
-        return Sheet(connection, self.marks, self.answers, question, left_out)
+        return MarkSheet(connection, self.marks, self.answers, question, left_out)
 
     @contextmanager
-    def open(self, key: str) -> Iterator[Sheet]:
+    def open(self, key: str) -> Iterator[MarkSheet]:
         """A question's sheet, in a transaction that shuts out every other writer and is committed at the end."""
         question = next((one for one in self.questions if one.key == key), None)
         if question is None:
             raise UserError(f"{key} is no longer a question of {self.assignment}.")
         with suppress(UserError):  # the instructor's own tabs tell of a mistake in them
-            self._follow_sheets()
+            self._reread_spreadsheets()
         with self.database.begin() as connection:
             yield self.sheet(connection, question)
 
@@ -74,13 +74,13 @@ class Book:
         reliefs = Totals(self.course, self.database).reliefs(self.assignment)
         return [question for question in questions if not reliefs.get(question.key)]
 
-    def _follow_sheets(self) -> None:
+    def _reread_spreadsheets(self) -> None:
         """Read who is excused and who works with whom, if that may have changed."""
         course, assignment = self.course, self.assignment
         names = (course.section(Term).exceptions, groups_file(course, assignment))
         paths = [collected(course, assignment), *(course.root / name for name in names if name)]
-        if (now := [path.exists() and path.stat().st_mtime_ns for path in paths]) != self._sheets:
-            self._sheets, totals = now, Totals(course, self.database)
+        if (now := [path.exists() and path.stat().st_mtime_ns for path in paths]) != self._spreadsheet_times:
+            self._spreadsheet_times, totals = now, Totals(course, self.database)
             self._groups, self._excused = totals.handins(assignment).groups, totals.excused(assignment)
 
     def _master_times(self) -> list[int]:

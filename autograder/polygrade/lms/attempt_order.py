@@ -3,7 +3,7 @@
 from dataclasses import replace
 from datetime import UTC, tzinfo
 
-from polygrade.lms.ledger import Attempt, History
+from polygrade.lms.attempt_history import Attempt, History
 
 # Zips saved this close together were probably copied, in no telling order.
 SAME_SITTING_SECONDS = 60

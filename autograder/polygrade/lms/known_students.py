@@ -11,7 +11,7 @@ from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from polygrade.course.folder import Course
-from polygrade.lms.ledger import collected, read_record, write_record
+from polygrade.lms.attempt_history import collected, read_record, write_record
 from polygrade.lms.people import Person, fold, pair, person
 from polygrade.lms.roster import Row
 from polygrade.store.gradebook import connect
@@ -20,7 +20,7 @@ Key = TypeVar("Key", bound=Hashable)
 MAX_ID_CHARACTERS = 48  # four bytes each still fit a file name
 
 
-def read_directory(course: Course) -> dict[str, Person]:
+def read_known_students(course: Course) -> dict[str, Person]:
     """Everyone whom collect has met, nbgrader's gradebook lists, or submitted/ has a folder for."""
     stored = {student: Person(**fields) for student, fields in read_record(_path(course)).items()}
     folders = itertools.chain.from_iterable(map(course.submitters, course.assignments()))

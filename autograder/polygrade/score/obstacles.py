@@ -12,13 +12,13 @@ from polygrade.score.results import Runs
 
 
 @dataclass(frozen=True)
-class Hindrance:
+class ObstacleMet:
     position: int  # of the cell that met it
     obstacle: Obstacle
     text: str
 
 
-def hindrances(notebook: Rebuilt, decided: Runs, shown: Runs, test: int) -> list[Hindrance]:
+def obstacles_met(notebook: Rebuilt, decided: Runs, shown: Runs, test: int) -> list[ObstacleMet]:
     """What could have made the test at this position lose points: an obstacle in it, or in any cell above.
 
     Only the showing pass sees errors that the notebook's own `except` catches.
@@ -26,7 +26,7 @@ def hindrances(notebook: Rebuilt, decided: Runs, shown: Runs, test: int) -> list
     master = notebook.cells[test].master
     passable = bool(master and master.model and not master.model.failure)
     found = [
-        Hindrance(position, obstacle, text)
+        ObstacleMet(position, obstacle, text)
         for position, run in [*decided.items(), *shown.items()]
         if position <= test
         for obstacle, text in run.obstacles
