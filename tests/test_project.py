@@ -18,6 +18,7 @@ LAYERS = [
     "folders",
     "tables",
     "python_code",
+    "sanitiser",
     "cli",
     "__main__",
     "course",

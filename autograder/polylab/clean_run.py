@@ -12,19 +12,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 START_SECONDS = 120
-IMPORT_SECONDS = (
-    60  # added for the first cell: libraries load slowly on a busy machine, and grading loads them ahead
-)
+# Added for the first cell: libraries load slowly on a busy machine, and grading loads them beforehand.
+IMPORT_SECONDS = 60
 LONGEST_MESSAGE = 1500
-PRINTED = (
-    "It prints an error"  # the kind of an error that was caught and printed, which fails a check in grading
-)
+# The `kind` of an error that was caught and printed, which fails a check in grading.
+PRINTED = "It prints an error"
 _SILENT = logging.Logger("self-check", logging.CRITICAL)  # nbclient logs what we report in our own words
 
 
 class Failure(NamedTuple):
     kind: str  # the exception's class; empty when the cell hung or ended Python
     message: str
+
+    @property
+    def is_fatal(self) -> bool:
+        """Whether the cell hung or ended Python, so that the kernel is lost."""
+        return not self.kind
 
 
 def run_cells(sources: dict[int, str], folder: Path, cell_seconds: float) -> dict[int, Failure]:
@@ -39,7 +42,7 @@ def run_cells(sources: dict[int, str], folder: Path, cell_seconds: float) -> dic
                 failure = _run(
                     client, source, cell_seconds + (IMPORT_SECONDS if number == min(sources) else 0)
                 )
-                if failure and not failure.kind:
+                if failure and failure.is_fatal:
                     fatal[number] = failure
                     break
                 if failure:

@@ -21,7 +21,7 @@ import numpy as np
 
 from polylab.cases import WRONG_FORM, Inputs, apply_to_result, attempt, compare_results, settle
 from polylab.compare import Mismatch, Tolerance
-from polylab.diagnosis import problem_mismatch
+from polylab.diagnosis import Problem, problem_mismatch
 from polylab.grader_link import SOLUTION
 from polylab.values.plain import NotPlain, decode
 
@@ -129,7 +129,7 @@ class Comparison:
         try:
             result = decode(claim.get("result"))
         except NotPlain:
-            return Finding(0, problem_mismatch("unplain"), has_result=False)
+            return Finding(0, problem_mismatch(Problem.NOT_DATA), has_result=False)
         try:
             if self.criterion and self.criterion.is_verdict:
                 return self._by_verdict(self.criterion, result)

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Self
 from polylab import grader_link
 from polylab.cases import WRONG_FORM, Inputs, Step, apply_to_result, attempt, compare_results, settle
 from polylab.compare import Mismatch, Tolerance, agrees, spelling
-from polylab.diagnosis import Evidence, known_mistake, problem_mismatch, problem_of
+from polylab.diagnosis import Evidence, Problem, known_mistake, problem_mismatch, problem_of
 from polylab.fingerprint import fingerprint
 from polylab.values.kinds import Raised
 from polylab.values.plain import decode, encode
@@ -35,6 +35,10 @@ class CheckFailed(AssertionError):
 
     def _render_traceback_(self) -> list[str]:
         return [f"\x1b[1mCheck failed\x1b[0m\n{self}", *_notebook_frames(self.__cause__)]
+
+
+class NotAnswered(CheckFailed):
+    """A check that reached an answer's stub. The grader tells a blank answer from a wrong one by this class."""
 
 
 class Observation:
@@ -159,7 +163,9 @@ class Observation:
             return decode(settle(outcomes or self._observed(), self._inputs, may_raise))
         except (Exception, SystemExit) as error:
             lines = [f"Checked:  {self._call()}", *([f"Error:    {error}"] if str(error) else [])]
-            raise CheckFailed(lines, problem_mismatch(problem_of(error), type(error).__name__)) from error
+            problem = problem_of(error)
+            failure = NotAnswered if problem is Problem.UNANSWERED else CheckFailed
+            raise failure(lines, problem_mismatch(problem, type(error).__name__)) from error
 
     def _options(self, tolerance: dict[str, Any]) -> dict[str, Any]:
         return ({"ignore_case": True} if self._subject in _choices else {}) | tolerance

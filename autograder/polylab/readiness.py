@@ -61,7 +61,7 @@ def _faulty(cells: list[Cell], failures: dict[int, Failure]) -> list[Cell]:
         cell
         for cell in cells
         if (failure := failures.get(cell.number)) and not cell.is_check and failure.kind != PRINTED
-        if not (failure.kind and "raises-exception" in cell.tags)
+        if failure.is_fatal or "raises-exception" not in cell.tags
         if not (failure.kind == "NotImplementedError" and empty and empty[0] <= cell.number)
     ]
 
@@ -89,5 +89,6 @@ def _name(cell: Cell) -> str:
 
 
 def _explain(failure: Failure) -> str:
-    text = failure.message if failure.kind in ("", "CheckFailed") else f"{failure.kind}: {failure.message}"
+    in_own_words = failure.is_fatal or failure.kind in ("CheckFailed", "NotAnswered")
+    text = failure.message if in_own_words else f"{failure.kind}: {failure.message}"
     return textwrap.indent(text.removesuffix(": "), " " * 6)

@@ -9,7 +9,7 @@ from itertools import takewhile
 from typing import Any
 
 from polygrade.course.folder import Course
-from polygrade.publish.outputs import joined
+from polygrade.publish.cell_text import joined
 from polygrade.publish.student_view import student_view
 
 Cell = dict[str, Any]

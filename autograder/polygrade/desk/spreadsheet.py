@@ -13,8 +13,7 @@ from polygrade.desk.desk import Desk
 from polygrade.desk.mark_sheet import Conflict, Decision, Group, MarkSheet
 from polygrade.desk.rubric import as_number, as_words, own_words
 from polygrade.errors import UserError
-from polygrade.publish.markup import shorten
-from polygrade.publish.outputs import joined
+from polygrade.publish.cell_text import joined, shorten
 from polygrade.repair.parse import without_pictures
 from polygrade.store.marks import MarkState
 from polygrade.tables import as_text, from_text, number, read_table

@@ -30,7 +30,7 @@ def main(root: Path) -> None:
         with engine.grader(plan) as grader:
             result = grader.grade(submission)
     print(
-        f"Status: {result.status}", *(note.text for note in result.notes), result.log, sep="\n"
+        f"Status: {result.status}", *(note.text for note in result.notes), result.tracebacks, sep="\n"
     )  # for staff only
     with written_whole(root / "results" / "results.json") as draft:
         draft.write_text(json.dumps(results_json(plan, result, bundle["visibility"])))

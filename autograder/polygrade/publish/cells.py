@@ -3,7 +3,6 @@
 import base64
 import mimetypes
 import os
-import re
 import signal
 import threading
 import time
@@ -16,14 +15,13 @@ from urllib.parse import unquote
 
 from markupsafe import Markup
 
+from polygrade.publish.cell_text import joined, purpose
 from polygrade.publish.markup import as_code, as_markdown, as_text
-from polygrade.publish.outputs import IMAGE_TYPES, data_url, joined, remark, render_outputs
+from polygrade.publish.outputs import IMAGE_TYPES, data_url, remark, render_outputs
 
 CELL_SECONDS = 1.0  # of processor time
 PAGE_SECONDS = 3.0
 PAGE_CHARACTERS = 20_000_000
-
-_DOCSTRING = re.compile(r'\s*+(?:"""|\'\'\')\s*+(.{1,300}?)(?:"""|\'\'\'|\n)')
 
 
 @dataclass(frozen=True)
@@ -34,12 +32,6 @@ class ShownCell:
     purpose: str
     source: Markup
     outputs: list[Markup]
-
-
-def purpose(cell: dict[str, Any]) -> str:
-    """What a test cell says that it checks, in its opening docstring."""
-    found = _DOCSTRING.match(joined(cell["source"])) if cell["cell_type"] == "code" else None
-    return found[1].replace("`", "") if found else ""
 
 
 class PageCells:

@@ -21,10 +21,8 @@ from polygrade.errors import UserError
 from polygrade.folders import written_whole
 from polygrade.lms.times import time_zone
 from polygrade.publish import page
-from polygrade.publish.cells import PageCells
 from polygrade.publish.explanations import notices
 from polygrade.publish.feedback_notebook import feedback_notebook
-from polygrade.publish.markup import as_comment
 from polygrade.publish.student_view import student_view
 from polygrade.publish.titles import question_titles
 from polygrade.records import RECEIPTS, Standing
@@ -55,6 +53,10 @@ class Pages:
         return f"{FORMAT_VERSION}-{hashlib.sha256(ascii(made_from).encode()).hexdigest()[:32]}"
 
     def html(self, standing: Standing) -> bytes:
+        # The renderers are slow to import, and `report` needs none while the pages are up to date.
+        from polygrade.publish.cells import PageCells
+        from polygrade.publish.markup import as_comment
+
         course, assignment, standing = self._course, self._assignment, self._in_zone(standing)
         renderer = PageCells([course.release(assignment), course.autograded(standing.holder, assignment)])
         both = self._shown(standing, lambda cell: (cell, renderer.render(cell)))

@@ -5,64 +5,30 @@ from collections.abc import Callable
 from functools import lru_cache
 
 import mistune
-import nh3
 from latex2mathml.converter import convert as latex_to_mathml
 from markupsafe import Markup, escape
 from nbconvert.filters.markdown_mistune import MathBlockParser, MathInlineParser
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
-from pygments.token import STANDARD_TYPES
+
+from polygrade.publish.cell_text import LONGEST_TEXT, shorten
+from polygrade.sanitiser import MOST_TAGS, PAGE_TAGS, clean_for_page
 
 # Finds the data URL of the image at an address, if we hold it.
 Images = Callable[[str], str | None]
 
-LONGEST_TEXT = 50_000  # characters; longer text is shown unformatted, by its start and its end
-MOST_TAGS = 10_000  # the sanitiser is quadratic in nesting depth, and cannot be interrupted
 LONGEST_CACHED = 10_000
 
-_MATH_TAGS = {
-    *("math", "mi", "mn", "mo", "mtext", "mspace", "mrow", "mstyle", "mpadded", "mphantom", "menclose"),
-    *("mfrac", "msqrt", "mroot", "msub", "msup", "msubsup", "munder", "mover", "munderover"),
-    *("mmultiscripts", "mprescripts", "mtable", "mtr", "mtd"),
-}
-_MATH_ATTRIBUTES = {
-    *("display", "displaystyle", "scriptlevel", "mathcolor", "mathvariant", "notation", "columnalign"),
-    *("accent", "accentunder", "fence", "form", "largeop", "movablelimits", "separator", "stretchy"),
-    *("width", "height", "depth", "linethickness", "lspace", "rspace", "minsize", "maxsize"),
-}
-_TAGS = nh3.ALLOWED_TAGS - {"map", "area"} | {"font", "tfoot"} | _MATH_TAGS
 _TAG_START = re.compile(r"<(?=/?([a-zA-Z][\w:-]*+))")
 _DATA_URL = re.compile(r"data:image/(?:png|jpeg|gif|webp|svg\+xml);base64,[A-Za-z0-9+/=]+")
 _IMAGE_SOURCE = re.compile(r'(<img(?: [a-z]+="[^"]*")*?) src="([^"]*)"')
 _FORMATTER = HtmlFormatter(nowrap=True)
 _PYTHON = PythonLexer()
 
-# No ids, and no classes but the highlighter's, so that nobody's text can pose as a score or cover one.
-_CLEANER = nh3.Cleaner(
-    tags=_TAGS,
-    attributes={
-        **nh3.ALLOWED_ATTRIBUTES,
-        **dict.fromkeys(_MATH_TAGS, _MATH_ATTRIBUTES),
-        "font": {"color"},
-        "*": {"style", "title"},
-    },
-    allowed_classes={"span": set(STANDARD_TYPES.values())},
-    filter_style_properties={"color", "background-color", "font-style", "font-weight", "text-align"},
-    url_schemes={"http", "https", "mailto", "attachment"},
-)
-
 
 def as_text(text: str) -> Markup:
     return Markup("<pre>{}</pre>").format(shorten(text))
-
-
-def shorten(text: str, longest: int = LONGEST_TEXT) -> str:
-    if len(text) <= longest:
-        return text
-    return (
-        f"{text[: longest // 2]}\n[… {len(text) - longest:,} characters left out …]\n{text[-longest // 2 :]}"
-    )
 
 
 def as_code(source: str) -> Markup:
@@ -125,7 +91,7 @@ def _highlight(source: str) -> str:
 
 
 def _clean(html: str, otherwise: str = "") -> str:
-    return _CLEANER.clean(html) if html.count("<") <= MOST_TAGS else as_text(otherwise)
+    return clean_for_page(html) if html.count("<") <= MOST_TAGS else as_text(otherwise)
 
 
 def _markdown(source: str) -> str:
@@ -160,21 +126,26 @@ class _Renderer(mistune.HTMLRenderer):
     def block_code(self, code: str, info: str | None = None) -> str:
         return _highlight(code) if info in ("python", "py", "ipython") else super().block_code(code)
 
+
+class _CellRenderer(_Renderer):
+    """Passes HTML through, as Jupyter does. `_clean` runs on the result."""
+
     def inline_html(self, html: str) -> str:
-        return super().inline_html(html if self._escape else _forbidden_tags_as_text(html))
+        return super().inline_html(_forbidden_tags_as_text(html))
 
     def block_html(self, html: str) -> str:
-        return super().block_html(html if self._escape else _forbidden_tags_as_text(html))
+        return super().block_html(_forbidden_tags_as_text(html))
 
 
 def _forbidden_tags_as_text(html: str) -> str:
     """The sanitiser would drop them, and with them part of an answer. It may drop style sheets."""
-    return _TAG_START.sub(lambda tag: "<" if tag[1].lower() in (*_TAGS, "style") else "&lt;", html)
+    return _TAG_START.sub(lambda tag: "<" if tag[1].lower() in (*PAGE_TAGS, "style") else "&lt;", html)
 
 
 def _parser(*, is_comment: bool) -> mistune.Markdown:
+    renderer = _Renderer if is_comment else _CellRenderer
     return mistune.Markdown(
-        _Renderer(escape=is_comment, allow_harmful_protocols=True),  # addresses are the sanitiser's job
+        renderer(escape=is_comment, allow_harmful_protocols=True),  # addresses are the sanitiser's job
         MathBlockParser(),
         MathInlineParser(hard_wrap=is_comment),
         [mistune.plugins.import_plugin(name) for name in ("strikethrough", "table", "url")],

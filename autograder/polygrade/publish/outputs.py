@@ -12,7 +12,8 @@ from markupsafe import Markup
 from nbconvert.filters.ansi import ansi2html
 from PIL import Image
 
-from polygrade.publish.markup import Images, as_html, as_markdown, shorten
+from polygrade.publish.cell_text import joined, shorten
+from polygrade.publish.markup import Images, as_html, as_markdown
 
 LONGEST_OUTPUT = 10_000  # characters of one printed text
 MOST_OUTPUTS = 100  # of one cell
@@ -20,11 +21,6 @@ IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp", "image/svg+
 WIDGET_TYPE = "application/vnd.jupyter.widget-view+json"
 
 _SHOWS_SOMETHING = re.compile(r"<img[^>]* src=|(?:^|>)\s*+[^<\s]")
-
-
-def joined(text: Any) -> str:
-    """Notebooks store text as one string or as a list of lines."""
-    return "".join(text)
 
 
 def data_url(bundle: dict[str, Any]) -> str | None:

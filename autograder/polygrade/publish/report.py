@@ -8,7 +8,7 @@ from urllib.parse import quote
 from polygrade.course.folder import Course
 from polygrade.course.ownership import writing
 from polygrade.publish import class_summary, page
-from polygrade.publish.cells import purpose
+from polygrade.publish.cell_text import purpose
 from polygrade.publish.feedback import write_feedback
 from polygrade.records import Standing, Status
 

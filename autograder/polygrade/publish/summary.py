@@ -4,6 +4,7 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from polygrade.publish.terminal import printable
 from polygrade.publish.wording import plural
 from polygrade.records import Standing, Status
 from polygrade.store.writer import Change
@@ -12,8 +13,8 @@ from polygrade.store.writer import Change
 def grading_summary(standings: list[Standing], changes: list[Change], warnings: list[str]) -> Iterator[str]:
     counts = Counter(standing.status for standing in standings)
     yield "Status: " + ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
-    yield from _spread(standings)
-    yield from map(_printable, warnings)
+    yield from _range_of_points(standings)
+    yield from map(printable, warnings)
     if waiting := sum(any(mark.written for mark in standing.awaiting) for standing in standings):
         yield f"To mark, with `polygrade mark`: written answers of {plural(waiting, 'student')}"
     held = [one for one in standings if any(mark.held for mark in one.awaiting)]
@@ -24,24 +25,24 @@ def grading_summary(standings: list[Standing], changes: list[Change], warnings: 
         )
     if changes:
         yield "\nAutomatic points changed:"
-        yield from (f"  {_printable(one.student)}: {one.before:g} -> {one.after:g}" for one in changes)
+        yield from (f"  {printable(one.student)}: {one.before:g} -> {one.after:g}" for one in changes)
     repairs = defaultdict(list)  # a change to the master may call for the same repair in every notebook
     for standing in standings:
         for note in standing.notes if standing.status is Status.REPAIRED else []:
             repairs[note.text].append(standing.student)
     if repairs:
         yield "\nRepaired:"
-        yield from (_printable(f"  {', '.join(students)}: {text}") for text, students in repairs.items())
+        yield from (printable(f"  {', '.join(students)}: {text}") for text, students in repairs.items())
     if troubled := [standing for standing in standings if standing.needs_attention]:
         yield "\nNeed attention:"
         yield from (
-            _printable(f"  {one.student} [{one.status}]: {note.text}")
+            printable(f"  {one.student} [{one.status}]: {note.text}")
             for one in troubled
             for note in one.notes
         )
 
 
-def _spread(standings: list[Standing]) -> Iterator[str]:
+def _range_of_points(standings: list[Standing]) -> Iterator[str]:
     tested = [[mark for mark in standing.marks if not mark.written] for standing in standings]
     known = [marks for marks in tested if marks and all(mark.auto_score is not None for mark in marks)]
     if known:
@@ -50,8 +51,3 @@ def _spread(standings: list[Standing]) -> Iterator[str]:
             f"Automatic points, of {sum(mark.max_score for mark in known[0]):g}: lowest {min(points):g}, "
             f"median {statistics.median(points):g}, mean {statistics.fmean(points):.1f}, highest {max(points):g}"
         )
-
-
-def _printable(text: str) -> str:
-    """A student's file name must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in text)

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from polygrade.publish.cells import purpose
+from polygrade.publish.cell_text import purpose
 from polylab.student_notebook import UNREADABLE, read_cells
 
 Key = tuple[str, str]  # a notebook's name and a grade id

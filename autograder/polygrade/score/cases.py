@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from polylab.diagnosis import Evidence, known_mistake
 from polylab.judge import Comparison, CriterionError, Finding
@@ -10,7 +10,20 @@ from polylab.values.kinds import Raised
 
 ROUNDING = 1e-9
 MAX_REASONS = 5
-Case = tuple[Comparison, Finding]
+
+
+class Case(NamedTuple):
+    """One hidden case, and what the judge found in the student's result for it."""
+
+    comparison: Comparison
+    finding: Finding
+
+
+class _Failure(NamedTuple):
+    label: str  # the case's, or ""
+    reason: str  # safe to show to the student
+    is_known_mistake: bool  # whether the reason names a mistake, and not just a symptom
+    detail: str  # may quote hidden values
 
 
 @dataclass(frozen=True)
@@ -41,36 +54,58 @@ def decide_cases(comparisons: Sequence[Comparison], claims: Sequence[Mapping[str
     """Each case with what the judge finds in it, or None if the claims are not those of the solution's run."""
     if [claim["reference"] for claim in claims] != [one.name for one in comparisons]:
         return None
-    return [(one, one.decide(claim)) for one, claim in zip(comparisons, claims, strict=True)]
+    return [Case(one, one.decide(claim)) for one, claim in zip(comparisons, claims, strict=True)]
 
 
 def judge(comparisons: Sequence[Comparison], claims: Sequence[Mapping[str, Any]], points: float) -> Judgement:
-    """A case earns its own points. Those without any stand or fall together, and share the rest."""
+    """Judge a student's claims for a test that is worth `points`. Raises CriterionError if a check is faulty."""
     cases = decide_cases(comparisons, claims)
     if cases is None:
         return Judgement(0, "The hidden checks did not run as written.")
-    failed = [(one, finding) for one, finding in cases if finding.mismatch]
-    if not failed:
+    failures = _failures(cases)
+    if not failures:
         return Judgement(1)
-    own = [(one.points, finding.share) for one, finding in cases if one.points is not None]
-    shared = min((finding.share for one, finding in cases if one.points is None), default=0)
-    earned = sum(worth * share for worth, share in own) + (points - sum(worth for worth, _ in own)) * shared
-    mistakes = {name: _mistake(cases, name) for name in {one.name for one, _ in failed}}
-    reasons: dict[str, list[str]] = {}  # the labels of the cases that fail for each reason
-    named = []
-    for one, finding in failed:
-        assert finding.mismatch
-        reason = mistakes[one.name] or finding.mismatch.hint
-        reasons.setdefault(reason, []).extend([one.label] if one.label else [])
-        named += [reason] if mistakes[one.name] or finding.mismatch.named else []
-    # Without a label to tell cases apart, the most telling reason is enough.
-    told = [reason for reason, labels in reasons.items() if labels]
-    unlabelled = [reason for reason in [*named, *reasons] if not reasons[reason]]
-    lines = [*unlabelled[:1], *(f"Case: {'; '.join(dict.fromkeys(reasons[one]))}. {one}" for one in told)]
-    detail = "\n".join(
-        f"{one.label}: " * bool(one.label) + str(found.mismatch) for one, found in failed[:MAX_REASONS]
+    return Judgement(
+        share=_points_earned(cases, points) / points if points else 0,
+        hint=_hint(failures),
+        mistake=next((one.reason for one in failures if one.is_known_mistake), ""),
+        detail="\n".join(
+            f"{one.label}: {one.detail}" if one.label else one.detail for one in failures[:MAX_REASONS]
+        ),
     )
-    return Judgement(earned / points if points else 0, "\n".join(lines), named[0] if named else "", detail)
+
+
+def _points_earned(cases: list[Case], points: float) -> float:
+    """A case with points of its own earns those. The others share the rest, and the worst of them decides it."""
+    own = [(one.points, finding.share) for one, finding in cases if one.points is not None]
+    worst = min((finding.share for one, finding in cases if one.points is None), default=0)
+    return sum(worth * share for worth, share in own) + (points - sum(worth for worth, _ in own)) * worst
+
+
+def _failures(cases: list[Case]) -> list[_Failure]:
+    """The cases that fail. Where a known mistake explains all of a reference's cases, that is the reason."""
+    failed = [(one, finding.mismatch) for one, finding in cases if finding.mismatch]
+    mistakes = {name: _mistake(cases, name) for name in {one.name for one, _ in failed}}
+    return [
+        _Failure(
+            label=one.label,
+            reason=mistakes[one.name] or mismatch.hint,
+            is_known_mistake=bool(mistakes[one.name]) or mismatch.named,
+            detail=str(mismatch),
+        )
+        for one, mismatch in failed
+    ]
+
+
+def _hint(failures: list[_Failure]) -> str:
+    """A line for each reason that has labelled cases. Of the other reasons only one, a known mistake if any."""
+    labels: dict[str, list[str]] = {}  # by reason
+    for failure in failures:
+        labels.setdefault(failure.reason, []).extend([failure.label] if failure.label else [])
+    known = [failure.reason for failure in failures if failure.is_known_mistake]
+    unlabelled = [reason for reason in [*known, *labels] if not labels[reason]]
+    labelled = [f"Case: {'; '.join(dict.fromkeys(own))}. {reason}" for reason, own in labels.items() if own]
+    return "\n".join([*unlabelled[:1], *labelled])
 
 
 def _mistake(cases: list[Case], reference: str) -> str:

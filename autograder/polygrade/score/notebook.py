@@ -1,7 +1,7 @@
 """Scores a notebook that has been run."""
 
 import hashlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import takewhile
 
 from polygrade.plan import MasterCell, Role
@@ -17,42 +17,45 @@ from polylab.judge import Comparison
 def score_notebook(
     notebook: Rebuilt, decided: Runs, shown: Runs, comparisons: dict[str, list[Comparison]]
 ) -> list[Score]:
-    """A score for each cell that is worth points, in order."""
+    """Return a score for each cell that is worth points, in order.
+
+    `decided` and `shown` are the runs of the two passes, and `comparisons` the hidden cases by test id.
+    A faulty check raises nothing: its test gets the outcome GRADER_FAULT.
+    """
     scores = []
     for position, cell in enumerate(notebook.cells):
-        master, held, visible = cell.master, False, None
+        master = cell.master
         if master is None or master.points is None:
             continue
         if master.role is Role.TEST and position in decided:
-            seen = shown.get(position, CellRun())
-            verdict = score_test(master, decided[position], seen, comparisons.get(master.name, []))
-            visible = visible_failure(master, seen)
-            lost = verdict.points is not None and verdict.outcome is not Outcome.PASSED
-            causes = (
-                {one.obstacle for one in obstacles_met(notebook, decided, shown, position)} if lost else set()
-            )
-            held = bool(causes)
-            if Obstacle.FULL_DISK in causes:
-                verdict, held = (
-                    Verdict(Outcome.GRADER_FAULT, None, detail="the grader's disk was full"),
-                    False,
-                )
+            score = _test_score(notebook, position, master, decided, shown, comparisons.get(master.name, []))
         elif master.name in notebook.blank_answers:
-            verdict = Verdict(Outcome.UNANSWERED, 0.0)
+            score = Score(notebook.master.name, master.name, Outcome.UNANSWERED, 0.0)
         else:
-            verdict = Verdict(Outcome.FOR_MARKER, None)
+            score = Score(notebook.master.name, master.name, Outcome.FOR_MARKER, None)
         answer = _answer_digest(notebook.cells, position, master, anywhere=master.name in notebook.unsure)
-        scores.append(
-            Score(
-                notebook.master.name,
-                master.name,
-                **asdict(verdict),
-                held=held,
-                visible_failure=visible,
-                answer=answer,
-            )
-        )
+        scores.append(replace(score, answer=answer))
     return scores
+
+
+def _test_score(
+    notebook: Rebuilt, position: int, test: MasterCell, decided: Runs, shown: Runs, cases: list[Comparison]
+) -> Score:
+    """A test that may have lost points to an obstacle, such as a missing library, is held for a person."""
+    seen = shown.get(position, CellRun())
+    verdict = score_test(test, decided[position], seen, cases)
+    lost = verdict.points is not None and verdict.outcome is not Outcome.PASSED
+    obstacles = {one.obstacle for one in obstacles_met(notebook, decided, shown, position)} if lost else set()
+    disk_was_full = Obstacle.FULL_DISK in obstacles
+    if disk_was_full:
+        verdict = Verdict(Outcome.GRADER_FAULT, None, detail="the grader's disk was full")
+    return Score(
+        notebook.master.name,
+        test.name,
+        **asdict(verdict),
+        held=bool(obstacles) and not disk_was_full,
+        visible_failure=visible_failure(test, seen),
+    )
 
 
 def _answer_digest(cells: list[Cell], position: int, master: MasterCell, *, anywhere: bool) -> str:

@@ -17,6 +17,7 @@ class Score:
     hint: str = ""  # safe to show to the student
     mistake: str = ""
     detail: str = ""  # for markers only
+    traceback: str = ""  # of the error in a faulty hidden check
     held: bool = False  # whether a person must accept it, since our surroundings may have cost its points
     visible_failure: str | None = None  # how the test failed in the showing pass, if it did
     answer: str = ""  # a digest of the answer, to tell later whether a manual mark still applies
@@ -29,7 +30,12 @@ class Result:
     notes: list[Note]
     blank_answers: list[tuple[str, str]] = field(default_factory=list)  # (notebook, cell)
     files: dict[str, bytes] = field(default_factory=dict)  # the contents of its autograded folder
-    log: str = ""  # the traceback of a grader fault
+    log: str = ""  # the traceback, if the grader failed on the whole submission
+
+    @property
+    def tracebacks(self) -> str:
+        """The tracebacks of all its grader faults, for the log. Empty if there were none."""
+        return "\n".join(filter(None, dict.fromkeys([self.log, *(score.traceback for score in self.scores)])))
 
     @property
     def status(self) -> Status:

@@ -6,19 +6,12 @@ Formgrader shows them as HTML inside the instructor's Jupyter session, where a s
 import re
 from typing import Any
 
-import nh3
 from nbconvert.filters import markdown2html_mistune
 
 from polygrade.repair.parse import without_pictures
+from polygrade.sanitiser import clean_for_formgrader, is_harmless
 
 _SHOWN_AS_DATA = ("text/plain", "text/latex", "image/png", "image/jpeg", "image/gif", "image/svg+xml")
-_TAGS = (
-    "a b blockquote br center code del div em font h[1-6] hr i img li ol p pre s small span strong sub sup "
-    "table tbody td th thead tr u ul"
-)
-_URL = r'(?:href|src)="(?:(?:https?://|mailto:|#|data:image/)[^"<>]*|[^"<>:&]*)"'
-_PLAIN = r'(?:alt|title|class|id|width|height|align|color|start)=(?:"[^"<>]*"|\w+)|style="text-align: ?\w+;?"'
-_HARMLESS_TAG = re.compile(rf"</?(?:{'|'.join(_TAGS.split())})(?: +(?:{_URL}|{_PLAIN}))* */?>", re.IGNORECASE)
 _TEX_LINK = re.compile(r"\\href\b")  # which MathJax makes live, whatever its address
 _MAY_BE_ACTIVE = re.compile(rf"<|\][(:]|{_TEX_LINK.pattern}")  # a tag, or a link
 MAX_RENDERED_CHARS = 50_000
@@ -31,7 +24,7 @@ def safe_markdown(source: str) -> str:
     text = without_pictures(source)
     if len(text) <= MAX_RENDERED_CHARS and not _TEX_LINK.search(text):
         html = markdown2html_mistune(text.replace("attachment:", "#"))  # as Formgrader renders it
-        if "<" not in _HARMLESS_TAG.sub("", html):
+        if is_harmless(html):
             return source
     return as_code_block(source)
 
@@ -49,7 +42,7 @@ def safe_output(output: dict[str, Any]) -> dict[str, Any]:
     if _TEX_LINK.search(kept.get("text/latex", "")):
         del kept["text/latex"]
     if "text/html" in forms and not _TEX_LINK.search(forms["text/html"]):
-        kept["text/html"] = nh3.clean(forms["text/html"], url_schemes={"http", "https", "data"})
+        kept["text/html"] = clean_for_formgrader(forms["text/html"])
     if "text/markdown" in forms:
         kept["text/markdown"] = safe_markdown(forms["text/markdown"])
     return output | {"data": kept}

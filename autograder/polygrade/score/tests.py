@@ -2,13 +2,15 @@
 
 import builtins
 from dataclasses import dataclass, replace
+from traceback import format_exc
 
 from polygrade.plan import MasterCell
 from polygrade.records import Outcome
 from polygrade.run.steps import CellRun, Ending, Stderr
 from polygrade.score.cases import ROUNDING, judge, judged_claims
-from polylab.diagnosis import PROBLEMS
+from polylab.diagnosis import PROBLEMS, Problem
 from polylab.judge import Comparison, CriterionError
+from polylab.observation import CheckFailed, NotAnswered
 
 MAX_HINT_CHARS = 1500
 _ENDINGS = {Ending.TIMED_OUT: Outcome.TIMED_OUT, Ending.STOPPED: Outcome.STOPPED}
@@ -24,6 +26,7 @@ class Verdict:
     hint: str = ""
     mistake: str = ""
     detail: str = ""
+    traceback: str = ""
 
 
 def score_test(cell: MasterCell, run: CellRun, shown: CellRun, comparisons: list[Comparison]) -> Verdict:
@@ -34,8 +37,10 @@ def score_test(cell: MasterCell, run: CellRun, shown: CellRun, comparisons: list
         return Verdict(_ENDINGS[run.ending], 0.0, f"This test was stopped: the code {run.reason}.")
     if run.ending is Ending.RAISED:
         if shown.ending is Ending.RAISED:
-            return _visible_failure(shown)
-        return _hidden_failure(run) if cell.hides_text else Verdict(Outcome.FAILED, 0.0, _AFTER_HIDDEN)
+            return _verdict_on_visible_error(shown)
+        return (
+            _verdict_on_hidden_error(run) if cell.hides_text else Verdict(Outcome.FAILED, 0.0, _AFTER_HIDDEN)
+        )
     if _reports_failure(cell, run):
         return Verdict(Outcome.FAILED, 0.0, _REPORTED)
     if cell.model and cell.model.failure and not comparisons and ".judged_by(" in cell.source:
@@ -43,7 +48,7 @@ def score_test(cell: MasterCell, run: CellRun, shown: CellRun, comparisons: list
     try:
         judgement = judge(comparisons, judged_claims(run.claims), cell.points or 0.0)
     except CriterionError as error:
-        return Verdict(Outcome.GRADER_FAULT, None, detail=str(error))
+        return Verdict(Outcome.GRADER_FAULT, None, detail=str(error), traceback=format_exc())
     verdict = _by_last_value(run.value, cell.points or 0.0)
     if judgement.share == 1 or verdict.points is None:
         return verdict
@@ -68,18 +73,18 @@ def _reports_failure(cell: MasterCell, run: CellRun) -> bool:
     return run.stderr > (Stderr.TEXT if usual else Stderr.NOTHING)
 
 
-def _visible_failure(run: CellRun) -> Verdict:
-    if run.error == "NotImplementedError" or run.message.endswith(PROBLEMS["unanswered"]):
-        return Verdict(Outcome.UNANSWERED, 0.0, PROBLEMS["unanswered"])
-    text = run.message if run.error == "CheckFailed" else f"{run.error}: {run.message}".strip(": \n")
+def _verdict_on_visible_error(run: CellRun) -> Verdict:
+    if run.error in (NotImplementedError.__name__, NotAnswered.__name__):
+        return Verdict(Outcome.UNANSWERED, 0.0, PROBLEMS[Problem.UNANSWERED])
+    text = run.message if run.error == CheckFailed.__name__ else f"{run.error}: {run.message}".strip(": \n")
     return Verdict(Outcome.FAILED, 0.0, text[:MAX_HINT_CHARS], run.mistake[:MAX_HINT_CHARS])
 
 
-def _hidden_failure(run: CellRun) -> Verdict:
+def _verdict_on_hidden_error(run: CellRun) -> Verdict:
     """An error's text, and even its name, may carry a hidden value: only Python's own names are passed on."""
     kind = getattr(builtins, run.error, None)
     if kind is NotImplementedError:
-        return Verdict(Outcome.UNANSWERED, 0.0, PROBLEMS["unanswered"])
+        return Verdict(Outcome.UNANSWERED, 0.0, PROBLEMS[Problem.UNANSWERED])
     named = isinstance(kind, type) and issubclass(kind, BaseException) and kind is not AssertionError
     return Verdict(
         Outcome.FAILED, 0.0, f"A hidden test raised {run.error}." if named else "A hidden test failed."

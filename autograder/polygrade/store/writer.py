@@ -64,7 +64,7 @@ class Writer:
         """Store one student's result, and return how their automatic points moved, if they did."""
         student, assignment = result.student, self._plan.assignment
         timestamp, notes = _timestamp(result)
-        if result.log:
+        if result.tracebacks:
             notes.append(Note(Status.GRADER_FAULT, f"the traceback is in {self._log(result)}"))
         with self._database.begin() as connection:
             earlier = read_record(connection, RESULTS, assignment, student) or {}
@@ -133,7 +133,7 @@ class Writer:
         path = self._course.workspace / "faults.log"
         heading = f"{datetime.now(UTC):%F %T} UTC, polygrade {self._plan.version}, {self._plan.assignment}"
         with path.open("a", encoding="utf-8", errors="replace") as log:
-            log.write(f"{heading}, {result.student}\n{result.log}\n")
+            log.write(f"{heading}, {result.student}\n{result.tracebacks}\n")
         return path.relative_to(self._course.root)
 
     def _write_rows(

@@ -1,5 +1,6 @@
 """What a student's work is owed because the assignment was corrected after they got it."""
 
+import logging
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -25,6 +26,7 @@ from polygrade.score.results import Result
 from polygrade.store.progress import submission_of
 from polygrade.store.releases import read_releases
 
+_LOG = logging.getLogger(__name__)
 Run = Callable[[Plan, Iterator[Submission]], Generator[Result, None, None]]
 
 
@@ -54,6 +56,8 @@ class Corrections:
             now, then = _points(self._plan), _points(earlier)
             with closing(run(earlier, map(self._read, theirs))) as results:
                 for result in tqdm(results, "Earlier release", len(theirs), disable=None, leave=False):
+                    if result.tracebacks:  # this result is not stored, so the writer will not log them
+                        _LOG.error("%s, on an earlier release:\n%s", result.student, result.tracebacks)
                     correction = theirs[result.student]
                     for score in result.scores:
                         if (key := f"{score.notebook}/{score.cell}") not in corrected:

@@ -7,13 +7,9 @@ from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Any, TypeVar
 
 from nbgrader.api import Assignment, SubmittedAssignment
-from nbgrader.plugins import LateSubmissionPlugin
-from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import select
 from sqlalchemy.engine import Engine
-from traitlets import TraitError
 
-from polygrade.course.config import QUIET
 from polygrade.course.folder import CONFIG_FILE, Course
 from polygrade.course.settings import Deadlines
 from polygrade.errors import UserError
@@ -22,6 +18,7 @@ from polygrade.lms.times import time_zone
 from polygrade.records import Standing
 from polygrade.totals.dates import END_OF_DAY
 from polygrade.totals.exceptions import Exceptions
+from polygrade.totals.late_plugin import late_plugin
 from polygrade.totals.sheets import Names
 
 Value = TypeVar("Value")
@@ -148,7 +145,7 @@ def read_policy(
         exceptions=_with_settings(course, assignment, listed, names),
         granted=granted,
         granted_in_lms=read_extensions(course, assignment),
-        plugin=None if settings.percent_per_day else _late_plugin(course),
+        plugin=None if settings.percent_per_day else late_plugin(course),
     )
 
 
@@ -201,17 +198,6 @@ def _with_settings(
                 )
             merged[student] = replace(before, **{name: value})
     return merged
-
-
-def _late_plugin(course: Course) -> Any:
-    try:
-        step = AssignLatePenalties(config=course.config, log=QUIET)
-        step.init_plugin()
-    except (TraitError, ImportError) as error:
-        raise UserError(f"{CONFIG_FILE}: AssignLatePenalties: {error}") from error
-    plugin = step.plugin_inst
-    idle = type(plugin) is LateSubmissionPlugin and plugin.penalty_method == "none"
-    return None if idle or not step.enabled else plugin
 
 
 def _to_the_minute(moment: datetime) -> datetime:

@@ -1,0 +1,23 @@
+"""Commands that run no notebook start without the slow libraries."""
+
+import subprocess
+import sys
+
+import pytest
+
+NUMERICAL = {"numpy", "matplotlib", "pandas"}
+RENDERERS = {"nh3", "latex2mathml", "PIL"}
+
+
+@pytest.mark.parametrize(
+    ("command", "unwanted"),
+    [("export", NUMERICAL | RENDERERS), ("report", NUMERICAL | RENDERERS), ("mark", NUMERICAL)],
+)
+def test_a_command_imports_no_slow_library_that_it_does_not_need(command, unwanted):
+    code = (
+        "import sys, polygrade.cli; polygrade.cli.skip_slow_imports(); "
+        f"import polygrade.commands.{command}; print(*sys.modules)"
+    )
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert "polygrade.totals.standings" in loaded.split()
+    assert not unwanted & set(loaded.split())
