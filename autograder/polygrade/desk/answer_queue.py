@@ -15,9 +15,8 @@ class _MarkerState:
     question: str = ""
     held: Signature | None = None
     until: float = 0.0
-    skipped: list[tuple[str, str]] = field(
-        default_factory=list
-    )  # questions and likeness keys, the latest last
+    # Each is a question's key and a signature's key. The latest comes last.
+    skipped: list[tuple[str, str]] = field(default_factory=list)
 
 
 class AnswerQueue:

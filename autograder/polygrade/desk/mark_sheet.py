@@ -108,7 +108,17 @@ class MarkSheet:
         ticked = tuple(one for one in ids if one in (decision.ticked or ()))
         missed = tuple(one for one in ids if one not in ticked)
         adjustment = 0.0 if decision.score is None else decision.score - points_of(self.items, ticked)
-        state = MarkState(None, False, decision.comment, "", ticked, missed, adjustment, None, author)
+        state = MarkState(
+            score=None,
+            waiting=False,
+            comment=decision.comment,
+            remarks="",
+            ticked=ticked,
+            missed=missed,
+            adjustment=adjustment,
+            passed_on=None,
+            author=author,
+        )
         return self._scored(state, self.items)
 
     def mark(self, group: Group, state: MarkState, batch: str) -> None:

@@ -76,8 +76,8 @@ def import_marks(desk: Desk, path: Path) -> Imported:
         if faults:
             advice = "Mend or delete these rows, or export again, and import once more"
             raise UserError("\n".join([f"nothing was imported from {path}. {advice}:", *faults]))
-        for key, state in changes.items():
-            sheets[key[0]].mark(groups[key], state, secrets.token_hex(8))
+        for (question, version), state in changes.items():
+            sheets[question].mark(groups[question, version], state, secrets.token_hex(8))
     return Imported(len(changes), sum(len(groups[key].slots) for key in changes))
 
 

@@ -18,7 +18,7 @@ FORMAT_VERSION = 2  # version 1 lacks an attempt's `group` and `draft`, and is r
 class Attempt:
     """One handing-in. Its files are in collected/<assignment>/<student>/<digest>/."""
 
-    lms: str
+    lms: str  # a value of `Lms`
     digest: str
     paths: list[str]  # as the download names them
     time: str = ""  # ISO 8601, with a zone only if the LMS gave one
@@ -26,7 +26,9 @@ class Attempt:
     late: bool | None = None  # the LMS's own flag, where it has one
     reply_prefix: str = ""  # how the LMS wants this student's feedback file to begin
     problems: list[str] = field(default_factory=list)  # for the instructor: files refused, and the like
-    downloaded: float = 0  # when its zip was saved, in Unix time: the last clue to which attempt is newer
+    downloaded: float = (
+        0  # when its zip was saved, in Unix time: the last resort in telling which attempt is newer
+    )
     group: str = ""  # the same for all who handed it in together
     draft: bool = False  # the LMS has the files, but says that they were not submitted
 

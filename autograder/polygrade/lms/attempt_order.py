@@ -4,6 +4,7 @@ from dataclasses import replace
 from datetime import UTC, tzinfo
 
 from polygrade.lms.attempt_history import Attempt, History
+from polygrade.lms.systems import Lms
 
 # Zips saved this close together were probably copied, in no telling order.
 SAME_SITTING_SECONDS = 60
@@ -30,7 +31,7 @@ def add_attempts(history: History, attempts: list[Attempt], zone: tzinfo | None,
 
 def _add(history: History, attempt: Attempt, zone: tzinfo | None) -> int:
     others = (seen for seen in history.attempts if seen.digest != attempt.digest and not seen.problems)
-    if attempt.lms == "Moodle" and any(seen.time == attempt.time for seen in others):
+    if attempt.lms == Lms.MOODLE and any(seen.time == attempt.time for seen in others):
         # Other files at the same time: the worksheet was not downloaded together with these.
         attempt = replace(attempt, time="", late=None)
     for position, seen in reversed(list(enumerate(history.attempts))):

@@ -51,17 +51,17 @@ class AttemptStore:
         paths = [entry.name for _, entry in upload.files[: self.course.limits.files]]
         problems = [*upload.problems, *(f"not collected: {refusal}" for refusal in refusals)]
         return Attempt(
-            lms,
-            digest,
-            paths,
-            upload.time,
-            upload.sequence,
-            upload.late,
-            upload.reply_prefix,
-            problems,
-            upload.downloaded,
-            upload.group,
-            upload.draft,
+            lms=lms,
+            digest=digest,
+            paths=paths,
+            problems=problems,
+            time=upload.time,
+            sequence=upload.sequence,
+            late=upload.late,
+            reply_prefix=upload.reply_prefix,
+            downloaded=upload.downloaded,
+            group=upload.group,
+            draft=upload.draft,
         )
 
     def place(self, student: str, history: History, wanted: int, zone: tzinfo | None) -> Path | None:

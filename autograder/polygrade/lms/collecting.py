@@ -21,12 +21,13 @@ from polygrade.lms.attempt_history import (
 from polygrade.lms.attempt_order import add_attempts
 from polygrade.lms.attempt_store import AttemptStore
 from polygrade.lms.downloads import moodle, plain
-from polygrade.lms.downloads.recognise import PLAIN, recognise
+from polygrade.lms.downloads.recognise import Download, recognise
 from polygrade.lms.downloads.upload import Upload
 from polygrade.lms.joining import join
 from polygrade.lms.known_students import enrol, give_ids, read_known_students, remember
 from polygrade.lms.people import Person
-from polygrade.lms.roster import Roster
+from polygrade.lms.roster import Roster, Row
+from polygrade.lms.systems import Lms
 from polygrade.lms.times import time_zone
 from polygrade.repair.archive import ZIP_ERRORS, read_tree
 
@@ -35,7 +36,7 @@ from polygrade.repair.archive import ZIP_ERRORS, read_tree
 class Collection:
     """What came of one download."""
 
-    lms: str
+    lms: Lms
     strays: list[str]
     unmatched: list[str]
     absent: list[Person]
@@ -60,13 +61,7 @@ def collect(
         download = recognise(course, assignment, entries, list(roster.people.values()) if roster else [])
         if not download.uploads:
             raise UserError(f"{source} holds no submissions that polygrade recognises.")
-        downloaded = source.stat().st_mtime if source.is_file() else 0
-        uploads: dict[str, list[Upload]] = defaultdict(list)
-        is_moodle = download.lms == "Moodle"
-        found = moodle.to_members(download.uploads, roster, assignment) if is_moodle else download.uploads
-        for upload in sorted(found, key=lambda upload: upload.time):
-            upload.downloaded = downloaded
-            uploads[upload.submitter].append(upload)
+        uploads, is_moodle = _by_submitter(download, source, roster, assignment), download.lms == Lms.MOODLE
 
         histories, known = read_histories(course, assignment), read_known_students(course)
         submitters = {key: own[-1].person for key, own in uploads.items()}
@@ -95,13 +90,7 @@ def collect(
 
         enrol(course, met, {ids[key]: row for key, row in joined.rows.items()})
         if roster:
-            with written_whole(saved_roster(course, assignment)) as draft:
-                shutil.copyfile(roster.path, draft)
-        if roster and roster.lms == "Moodle":
-            granted = read_extensions(course, assignment) | {
-                ids[key]: moodle.extension(row) for key, row in joined.rows.items()
-            }
-            write_extensions(course, assignment, {who: at for who, at in granted.items() if at is not None})
+            _keep_roster(course, assignment, roster, {ids[key]: row for key, row in joined.rows.items()})
         write_histories(course, assignment, histories)
     return result
 
@@ -126,13 +115,13 @@ def place_attempts(
     # The record goes first: if the rest is cut short, it shows whose work is not yet in place.
     write_histories(course, assignment, histories)
 
-    def claim(student: str) -> tuple[bool, bool, str]:
+    def holder_order(student: str) -> tuple[bool, bool, str]:
         """A member who has the group's work already keeps it, with its marks."""
         return not course.submitted(student, assignment).is_dir(), histories[student].placed is None, student
 
     edited = []
     holders: dict[tuple[str, str], str] = {}
-    for student in sorted(histories, key=claim):
+    for student in sorted(histories, key=holder_order):
         history = histories[student]
         group = history.latest.group, history.attempts[wanted[student]].digest
         if history.latest.group and holders.setdefault(group, student) != student:
@@ -141,6 +130,31 @@ def place_attempts(
             edited.append(store.place(student, history, wanted[student], zone))
     write_histories(course, assignment, histories)
     return list(filter(None, edited))
+
+
+def _by_submitter(
+    download: Download, source: Path, roster: Roster | None, assignment: str
+) -> dict[str, list[Upload]]:
+    """Each submitter's uploads, oldest first. A Moodle team's upload goes to each of its members."""
+    found = download.uploads
+    if download.lms == Lms.MOODLE:
+        found = moodle.to_members(found, roster, assignment)
+    downloaded = source.stat().st_mtime if source.is_file() else 0
+    uploads = defaultdict(list)
+    for upload in sorted(found, key=lambda upload: upload.time):
+        upload.downloaded = downloaded
+        uploads[upload.submitter].append(upload)
+    return uploads
+
+
+def _keep_roster(course: Course, assignment: str, roster: Roster, rows: dict[str, Row]) -> None:
+    """Save a copy for `export --lms`, and the extensions that a Moodle worksheet shows. `rows` are by student."""
+    with written_whole(saved_roster(course, assignment)) as draft:
+        shutil.copyfile(roster.path, draft)
+    if roster.lms == Lms.MOODLE:
+        shown = {student: moodle.extension(row) for student, row in rows.items()}
+        granted = read_extensions(course, assignment) | shown
+        write_extensions(course, assignment, {who: at for who, at in granted.items() if at is not None})
 
 
 def _check_source(course: Course, assignment: str, source: Path) -> None:
@@ -162,5 +176,5 @@ def _history_so_far(store: AttemptStore, student: str) -> History:
         with read_tree(folder) as entries:
             upload = Upload(student, Person(), [(entry.name, entry) for entry in entries])
             plain.take_timestamp(upload)
-            history.attempts, history.placed = [store.keep(student, PLAIN, upload)], 0
+            history.attempts, history.placed = [store.keep(student, Lms.PLAIN, upload)], 0
     return history

@@ -8,6 +8,7 @@ from polygrade.lms.attempt_history import Attempt, read_histories
 from polygrade.lms.downloads.canvas import REPLY_KINDS
 from polygrade.lms.known_students import read_known_students
 from polygrade.lms.people import participant
+from polygrade.lms.systems import Lms
 
 
 @dataclass(frozen=True)
@@ -22,16 +23,16 @@ def feedback_names(
 ) -> dict[str, FeedbackName]:
     """For those of `students` whom the LMS can be given a file for. Without such an LMS, each has a folder."""
     latest = {student: history.latest for student, history in read_histories(course, assignment).items()}
-    if not any(attempt.reply_prefix or attempt.lms == "Moodle" for attempt in latest.values()):
+    if not any(attempt.reply_prefix or attempt.lms == Lms.MOODLE for attempt in latest.values()):
         return {student: FeedbackName(f"{student}/{page_name}") for student in students}
     # Moodle goes by the participant's number alone, unless the assignment is for teams.
-    by_number = any(one.lms == "Moodle" for one in latest.values()) and not any(
-        map(_is_a_teams, latest.values())
+    by_number = any(one.lms == Lms.MOODLE for one in latest.values()) and not any(
+        map(_is_by_moodle_team, latest.values())
     )
     known, names = read_known_students(course), {}
     for student in students:
         attempt = latest.get(student)
-        if attempt and attempt.lms == "Canvas":
+        if attempt and attempt.lms == Lms.CANVAS:
             if suffix := _canvas_suffix(attempt):
                 # Canvas ignores a name whose last part starts with `link`, as the notebook's own might.
                 names[student] = FeedbackName(
@@ -40,12 +41,14 @@ def feedback_names(
         elif attempt and attempt.reply_prefix:
             names[student] = FeedbackName(attempt.reply_prefix + page_name, attempt.lms, bool(attempt.group))
         elif by_number and student in known and (number := known[student].ids.get(participant(assignment))):
-            names[student] = FeedbackName(f"Participant_{number}_assignsubmission_file/{page_name}", "Moodle")
+            names[student] = FeedbackName(
+                f"Participant_{number}_assignsubmission_file/{page_name}", Lms.MOODLE
+            )
     return names
 
 
-def _is_a_teams(attempt: Attempt) -> bool:
-    return attempt.lms == "Moodle" and bool(attempt.group)
+def _is_by_moodle_team(attempt: Attempt) -> bool:
+    return attempt.lms == Lms.MOODLE and bool(attempt.group)
 
 
 def _canvas_suffix(attempt: Attempt) -> str:

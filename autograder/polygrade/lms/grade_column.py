@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from polygrade.errors import UserError
 from polygrade.lms.people import fold
-from polygrade.lms.roster import CLASS_LIST, Roster, plain
+from polygrade.lms.roster import Roster, plain
+from polygrade.lms.systems import Lms
 
 HEADINGS = {
-    "Canvas": r"(?P<title>.+) \(\d+\)",
-    "Moodle": r"(?P<title>grade)",
-    "Blackboard": r"(?P<title>.+?)(?: \[Total Pts: (?P<maximum>[^\]]*?)(?: Score)?\])? ?\|\d+",
-    "Brightspace": r"(?P<title>.+) Points Grade(?: <.*?(?:Max ?Points: ?(?P<maximum>[\d.,]+).*)?>)?",
+    Lms.CANVAS: r"(?P<title>.+) \(\d+\)",
+    Lms.MOODLE: r"(?P<title>grade)",
+    Lms.BLACKBOARD: r"(?P<title>.+?)(?: \[Total Pts: (?P<maximum>[^\]]*?)(?: Score)?\])? ?\|\d+",
+    Lms.BRIGHTSPACE: r"(?P<title>.+) Points Grade(?: <.*?(?:Max ?Points: ?(?P<maximum>[\d.,]+).*)?>)?",
 }
 
 
@@ -27,12 +28,12 @@ def find_column(roster: Roster, assignment: str, others: list[str], wanted: str 
 
     A title with other words in it, as `HW reflection` has for hw, is taken only if it is that empty one.
     """
-    if roster.lms == CLASS_LIST:
+    if roster.lms == Lms.CLASS_LIST:
         raise UserError(f"{roster.path} is a class list; --lms needs the LMS's own gradebook export.")
     columns = _columns(roster)
     if not columns:
         raise UserError(f"{roster.path} has no column for grades; add one in {roster.lms} and export again.")
-    if roster.lms == "Moodle":
+    if roster.lms == Lms.MOODLE:
         return columns[0]
     if wanted:
         found = [c for c in columns if plain(wanted) in (plain(c.title), plain(roster.table[0][c.position]))]
@@ -64,7 +65,7 @@ def _columns(roster: Roster) -> list[GradeColumn]:
 
 def _maxima(roster: Roster) -> dict[int, str]:
     """Canvas gives maxima in a row, and Moodle in a column."""
-    if roster.lms == "Moodle":
+    if roster.lms == Lms.MOODLE:
         cells = next(iter(roster.rows.values())).cells
         return dict.fromkeys(range(len(roster.table[0])), cells.get("maximumgrade", cells.get("scale", "")))
     points = (cells for cells in roster.table if "pointspossible" in map(plain, cells))

@@ -14,6 +14,7 @@ from polygrade.lms.joining import no_match
 from polygrade.lms.known_students import read_known_students
 from polygrade.lms.people import Person, name_variants, pair
 from polygrade.lms.roster import Roster, Row
+from polygrade.lms.systems import Lms
 from polygrade.records import Standing, Status
 from polygrade.tables import number
 
@@ -65,7 +66,7 @@ def fill_gradebook(
         before = "".join(roster.table[position][column.position : column.position + 1]).strip()
         score = standing.total * theirs / (ours or 1)
         # Canvas is the one LMS that takes an excusal from a file.
-        if standing.excused and roster.lms == "Canvas" and before.casefold() != NOT_ASSIGNED:
+        if standing.excused and roster.lms == Lms.CANVAS and before.casefold() != NOT_ASSIGNED:
             grades[position] = "EX"
             result.changed += [] if before.casefold() in EXCUSED else [f"{student}: excused"]
             continue
@@ -75,7 +76,7 @@ def fill_gradebook(
         if reason := _objection(standing, row, before, histories.get(student), extensions.get(student)):
             result.left_out.append(f"{student}: {reason}")
             continue
-        if roster.lms == "Moodle" and round(score, 2) > theirs:
+        if roster.lms == Lms.MOODLE and round(score, 2) > theirs:
             result.changed.append(
                 f"{student}: {number(score, 2)} is cut to the maximum, or Moodle would skip it"
             )
@@ -103,7 +104,7 @@ def _objection(
         return "not assigned to them in the LMS"
     if row.cells.get("gradecanbechanged") == "No":
         return "the grade is locked in Moodle"
-    if history and history.latest.lms == "Moodle" and "" < history.latest.time < worksheet_time(row):
+    if history and history.latest.lms == Lms.MOODLE and "" < history.latest.time < worksheet_time(row):
         return "the worksheet shows a later submission; collect again"
     if standing.zero_by_policy and not standing.marks and not standing.decided:
         if not history and worksheet_time(row):
@@ -132,7 +133,7 @@ def _maximum(roster: Roster, column: GradeColumn) -> float | None:
 
 def _decimal_mark(roster: Roster, column: GradeColumn) -> str:
     """A comma if the file's own numbers have one. Canvas and Moodle read a point in any language."""
-    if roster.lms in ("Canvas", "Moodle"):
+    if roster.lms in (Lms.CANVAS, Lms.MOODLE):
         return "."
     cells = [column.maximum, *(cell for cells in roster.table for cell in cells)]
     return "," if any(re.fullmatch(r"\d+,\d\d?", cell.strip()) for cell in cells) else "."

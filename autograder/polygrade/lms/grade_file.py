@@ -8,22 +8,23 @@ from polygrade.course.ownership import writing
 from polygrade.lms.exporting import exports
 from polygrade.lms.grade_column import GradeColumn
 from polygrade.lms.roster import Roster, bare_id, plain
+from polygrade.lms.systems import Lms
 
 # The columns that say whose a row is, or that the LMS requires. It changes nothing from them.
 KEPT = {
-    "Canvas": "student lastname firstname id sisuserid sisloginid integrationid rootaccount section",
-    "Moodle": (
+    Lms.CANVAS: "student lastname firstname id sisuserid sisloginid integrationid rootaccount section",
+    Lms.MOODLE: (
         "identifier fullname username idnumber emailaddress status group maximumgrade gradecanbechanged "
         "lastmodifiedsubmission lastmodifiedgrade"
     ),
-    "Blackboard": "lastname firstname username studentid lastaccess availability",
-    "Brightspace": "orgdefinedid username endoflineindicator",
+    Lms.BLACKBOARD: "lastname firstname username studentid lastaccess availability",
+    Lms.BRIGHTSPACE: "orgdefinedid username endoflineindicator",
 }
 
 
 def is_tab_separated(roster: Roster) -> bool:
     """Blackboard alone takes tabs, and UTF-16. The others want commas and UTF-8, however their file was saved."""
-    return (roster.lms, roster.saved.delimiter) == ("Blackboard", "\t")
+    return (roster.lms, roster.saved.delimiter) == (Lms.BLACKBOARD, "\t")
 
 
 def write_grade_file(
@@ -33,7 +34,7 @@ def write_grade_file(
     headings, kept = roster.table[0], KEPT[roster.lms].split()
     positions = [at for at, heading in enumerate(headings) if at == column.position or plain(heading) in kept]
     rows = [[headings[at].strip() for at in positions]]
-    if roster.lms == "Canvas" and column.maximum:
+    if roster.lms == Lms.CANVAS and column.maximum:
         rows.append(["Points Possible", *[""] * (len(positions) - 2), column.maximum])
     for row, grade in sorted(grades.items()):
         cells = dict(enumerate(map(_as_exported, roster.table[row]))) | {column.position: grade}
@@ -50,7 +51,7 @@ def write_grade_file(
             file,
             delimiter="\t" if tabs else ",",
             lineterminator=roster.saved.newline,
-            quoting=csv.QUOTE_ALL if roster.lms == "Blackboard" else csv.QUOTE_MINIMAL,
+            quoting=csv.QUOTE_ALL if roster.lms == Lms.BLACKBOARD else csv.QUOTE_MINIMAL,
         ).writerows(rows)
 
 

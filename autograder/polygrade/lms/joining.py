@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from polygrade.errors import UserError
 from polygrade.lms.people import LASTING, Person, fold, name_variants, pair
 from polygrade.lms.roster import Roster, Row
+from polygrade.lms.systems import Lms
 
 
 @dataclass(frozen=True)
@@ -70,8 +71,8 @@ def join(
 
 def no_match(roster: Roster) -> UserError:
     advice = {
-        "Moodle": "Each assignment has its own worksheet.",
-        "Brightspace": "Export it with First Name and Last Name.",
+        Lms.MOODLE: "Each assignment has its own worksheet.",
+        Lms.BRIGHTSPACE: "Export it with First Name and Last Name.",
     }.get(roster.lms, "Is it this course's?")
     return UserError(f"nobody who handed in work is in {roster.path}. {advice}")
 

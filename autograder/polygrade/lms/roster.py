@@ -7,21 +7,21 @@ from pathlib import Path
 
 from polygrade.errors import UserError
 from polygrade.lms.people import Person, fold, participant, person
+from polygrade.lms.systems import Lms
 from polygrade.tables import Table, read_table
 
-CLASS_LIST = "class list"
 # The headings under which each kind of id comes. A file's first kind is the one that its LMS matches on.
 ID_HEADINGS = {
-    "Canvas": {"canvas": ["id"], "login": ["sisloginid"], "sid": ["sisuserid"]},
-    "Moodle": {
+    Lms.CANVAS: {"canvas": ["id"], "login": ["sisloginid"], "sid": ["sisuserid"]},
+    Lms.MOODLE: {
         "participant": ["identifier"],
         "login": ["username"],
         "sid": ["idnumber"],
         "email": ["emailaddress"],
     },
-    "Blackboard": {"login": ["username"], "sid": ["studentid"]},
-    "Brightspace": {"login": ["username"], "sid": ["orgdefinedid"], "email": ["email"]},
-    CLASS_LIST: {
+    Lms.BLACKBOARD: {"login": ["username"], "sid": ["studentid"]},
+    Lms.BRIGHTSPACE: {"login": ["username"], "sid": ["orgdefinedid"], "email": ["email"]},
+    Lms.CLASS_LIST: {
         "login": ["username", "login", "loginid", "netid", "id"],
         "sid": ["sid", "studentid", "idnumber", "lmsuserid", "id"],
         "email": ["email", "emailaddress"],
@@ -43,7 +43,7 @@ class Row:
 @dataclass(frozen=True)
 class Roster:
     path: Path
-    lms: str
+    lms: Lms
     saved: Table
     rows: dict[int, Row]  # by position in the table
 
@@ -69,7 +69,7 @@ def read_roster(path: Path, assignment: str) -> Roster:
         "with an id or email column. It must be CSV, with the headings in English.",
     )
     headings, rows = saved.rows[0], {}
-    lms = _recognise(headings) or CLASS_LIST
+    lms = _recognise(headings) or Lms.CLASS_LIST
     for position, cells in enumerate(saved.rows):
         try:
             if row := _read_row(lms, headings, cells, assignment):
@@ -81,24 +81,28 @@ def read_roster(path: Path, assignment: str) -> Roster:
     return Roster(path, lms, saved, _without_shared_ids(path, rows))
 
 
-def _recognise(cells: list[str]) -> str | None:
+def _recognise(cells: list[str]) -> Lms | None:
     headings = set(map(plain, cells))
     if {"id", "section"} <= headings and headings & {"student", "lastname"}:
-        return "Canvas"
+        return Lms.CANVAS
     if {"identifier", "grade"} <= headings:
-        return "Moodle"
+        return Lms.MOODLE
     if headings & {"orgdefinedid", "endoflineindicator"}:
-        return "Brightspace"
+        return Lms.BRIGHTSPACE
     if "username" in headings and ("lastaccess" in headings or any(re.search(r"\|\d", c) for c in cells)):
-        return "Blackboard"
-    return CLASS_LIST if any(headings & set(names) for names in ID_HEADINGS[CLASS_LIST].values()) else None
+        return Lms.BLACKBOARD
+    return (
+        Lms.CLASS_LIST
+        if any(headings & set(names) for names in ID_HEADINGS[Lms.CLASS_LIST].values())
+        else None
+    )
 
 
-def _read_row(lms: str, headings: list[str], values: list[str], assignment: str) -> Row | None:
+def _read_row(lms: Lms, headings: list[str], values: list[str], assignment: str) -> Row | None:
     """None for the rows that are nobody's: headings, points possible, a total, Canvas's test student."""
     if any(value.strip() for value in values[len(headings) :]):
         raise ValueError(f"{len(values)} cells under {len(headings)} headings")
-    if values == headings or (len(values) == 1 and lms != CLASS_LIST):
+    if values == headings or (len(values) == 1 and lms != Lms.CLASS_LIST):
         return None
     cells = {plain(heading): value.strip() for heading, value in zip(headings, values, strict=False)}
 
@@ -106,16 +110,16 @@ def _read_row(lms: str, headings: list[str], values: list[str], assignment: str)
         return next((cells[name] for name in names if cells.get(name)), "")
 
     ids = {kind: bare_id(first_of(*names)) for kind, names in ID_HEADINGS[lms].items()}
-    if lms == CLASS_LIST:  # a column called ID is of the first kind that has no column of its own
+    if lms == Lms.CLASS_LIST:  # a column called ID is of the first kind that has no column of its own
         for kind in [kind for kind in ids if ids[kind] == bare_id(first_of("id")) and kind != "email"][1:]:
             ids[kind] = bare_id(first_of(*ID_HEADINGS[lms][kind][:-1]))
     name = first_of("student", "fullname", "name")
-    if lms == "Moodle":
+    if lms == Lms.MOODLE:
         number = re.search(r"\d+$", ids.pop("participant"))
         ids = {participant(assignment): number[0]} | ids if number else {}
-    if lms == "Canvas" and (name == "Student, Test" or not ids["canvas"]):
+    if lms == Lms.CANVAS and (name == "Student, Test" or not ids["canvas"]):
         return None
-    if lms == "Canvas" and not ids["canvas"].isdecimal():
+    if lms == Lms.CANVAS and not ids["canvas"].isdecimal():
         raise ValueError(f"{ids['canvas']!r} is not a Canvas ID; export the gradebook again")
     if not any(ids.values()):
         return None

@@ -1,11 +1,19 @@
 """Tells a student how their total came about, where it is more than the sum of their marks."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
-from polygrade.publish.wording import moment, plural, points
-from polygrade.records import Relief, Standing
+from polygrade.publish.wording import ResultKind, moment, plural, points
+from polygrade.records import Relief, Standing, Status
 
-Notice = tuple[str, str]  # a tone, which is the class of its colours, and a text
+
+class Notice(NamedTuple):
+    """A paragraph at the top of a student's feedback."""
+
+    tone: ResultKind  # gives its colours
+    text: str
+
+
 _RELIEFS = {
     Relief.CREDITED: "Credited to everyone: {}.",
     Relief.VOIDED: "Voided: {}. A voided question counts as your share of the points on the others, or as what "
@@ -23,38 +31,38 @@ def notices(standing: Standing) -> list[Notice]:
 
 def _about_the_total(standing: Standing) -> Iterator[Notice]:
     if standing.marks_alone:
-        yield (
-            "waiting",
+        yield Notice(
+            ResultKind.WAITING,
             "These are your group's marks. Your own total, with any late penalty, is in the gradebook.",
         )
     if standing.given_total is not None:
-        yield (
-            "waiting",
+        yield Notice(
+            ResultKind.WAITING,
             f"Your instructor set this total{', in place of the scores below' * bool(standing.marks)}.",
         )
     if standing.zero_by_policy and not standing.marks:
-        yield (
-            "none",
+        yield Notice(
+            ResultKind.NONE,
             "No work of yours was received, so this counts as 0. If you did hand it in, tell your instructor.",
         )
     if standing.penalty_unknown:
-        yield (
-            "waiting",
+        yield Notice(
+            ResultKind.WAITING,
             "This is not your final score: your instructor has yet to check whether the work was late.",
         )
     if standing.open_holds:
-        yield (
-            "waiting",
+        yield Notice(
+            ResultKind.WAITING,
             "This is not your final score: your instructor has yet to check which work of yours counts.",
         )
     if not standing.awaiting:
         return
-    if standing.status in ("unreadable", "missing"):
+    if standing.status in (Status.UNREADABLE, Status.MISSING):
         text = (
             "Some or all of your work could not be found or read, so it has no score yet. "
             "Please contact your instructor."
         )
-    elif standing.status == "grader fault":
+    elif standing.status == Status.GRADER_FAULT:
         text = "The grader failed on your work, which is not your fault. Your instructor will grade it."
     else:
         worth = points(sum(mark.max_score for mark in standing.awaiting))
@@ -62,7 +70,7 @@ def _about_the_total(standing: Standing) -> Iterator[Notice]:
             f"This is not your final score: {plural(len(standing.awaiting), 'question')}, worth {worth} of the "
             f"{plural(standing.max_score, 'point')}, still to be marked."
         )
-    yield "waiting", text
+    yield Notice(ResultKind.WAITING, text)
 
 
 def _about_lateness(standing: Standing) -> Iterator[Notice]:
@@ -78,7 +86,9 @@ def _about_lateness(standing: Standing) -> Iterator[Notice]:
     if late.slip_days_left is not None:
         sentences.append(f"After this assignment you have {plural(late.slip_days_left, 'slip day')} left.")
     if sentences:
-        yield "part" if standing.penalty or late.past_cutoff else "blank", " ".join(sentences)
+        yield Notice(
+            ResultKind.PART if standing.penalty or late.past_cutoff else ResultKind.BLANK, " ".join(sentences)
+        )
 
 
 def _penalty(standing: Standing) -> Iterator[str]:
@@ -110,4 +120,4 @@ def _penalty(standing: Standing) -> Iterator[str]:
 def _about_questions(standing: Standing) -> Iterator[Notice]:
     for relief, text in _RELIEFS.items():
         if (names := [mark.cell for mark in standing.marks if mark.relief is relief]) and not standing.closed:
-            yield "blank", text.format(", ".join(names))
+            yield Notice(ResultKind.BLANK, text.format(", ".join(names)))

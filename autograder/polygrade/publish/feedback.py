@@ -124,7 +124,7 @@ def write_feedback(
     refuse_unhonoured(converter, "generate_feedback")
     for standing in standings:
         for path in [] if standing.has_work else course.feedback(standing.student, assignment).glob("*.html"):
-            if _bears(path, _MARK):  # for work that has since gone
+            if _has_stamp(path, _MARK):  # for work that has since gone
                 path.unlink()
     pages, marked = Pages(course, assignment, standings), [one for one in standings if one.has_work]
     for standing in tqdm(marked, desc="Feedback", unit="page", leave=False, disable=None, delay=1):
@@ -135,7 +135,7 @@ def write_feedback(
         path = course.feedback(standing.student, assignment) / f"{pages.names[0]}.html"
         # A partner's own copy, if they handed one in, is what the exchange knows them by.
         receipts = own if standing.graded_as else graded
-        if not (keep_current and _bears(path, pages.stamp(standing))):
+        if not (keep_current and _has_stamp(path, pages.stamp(standing))):
             course.before_converting(converter, assignment, standing.student, graded)
             html = pages.html(standing)
             for name in _page_names(own, pages.names):
@@ -148,7 +148,7 @@ def write_feedback(
 
 def _save(path: Path, html: bytes) -> None:
     """In place of a page of ours or of nbgrader's, whose feedback has a table of contents of this kind."""
-    if path.exists() and not _bears(path, _MARK) and b'<div id="toc">' not in path.read_bytes():
+    if path.exists() and not _has_stamp(path, _MARK) and b'<div id="toc">' not in path.read_bytes():
         raise refusal([path])
     with written_whole(path) as draft:
         draft.write_bytes(html)
@@ -170,7 +170,7 @@ def _carry_exchange_files(source: Path, folder: Path) -> None:
             (folder / name).unlink(missing_ok=True)
 
 
-def _bears(path: Path, stamp: str) -> bool:
+def _has_stamp(path: Path, stamp: str) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:

@@ -13,42 +13,18 @@ from typing import BinaryIO
 
 # What editors, systems and package managers leave among a student's work.
 CLUTTER = {
-    *(
-        "__MACOSX",
-        ".DS_Store",
-        "Thumbs.db",
-        "desktop.ini",
-        ".Trash",
-        ".git",
-        ".hg",
-        ".svn",
-        ".idea",
-        ".vscode",
-        ".vs",
-    ),
+    *("__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".Trash"),
+    *(".git", ".hg", ".svn", ".idea", ".vscode", ".vs"),
     *(".ipynb_checkpoints", ".virtual_documents", ".jupyter", ".ipython", ".cache", ".local", ".config"),
     *("__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".tox"),
     *(".venv", ".conda", ".pixi", "site-packages", "node_modules"),
 }
-# An environment of any name is known by the first, and consists of the second.
+# A folder with one of the marks is a virtual environment, whatever its name. Its parts are then skipped.
 ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 ENVIRONMENT_PARTS = {
     *ENVIRONMENT_MARKS,
-    *[
-        "bin",
-        "lib",
-        "lib64",
-        "include",
-        "share",
-        "etc",
-        "man",
-        "ssl",
-        "Lib",
-        "Scripts",
-        "Include",
-        "Library",
-        "DLLs",
-    ],
+    *("bin", "lib", "lib64", "include", "share", "etc", "man", "ssl"),
+    *("Lib", "Scripts", "Include", "Library", "DLLs"),
 }
 MAX_NAME_BYTES = 255
 MAX_PATH_BYTES = 1024

@@ -39,10 +39,20 @@ class _Fault:
 class _Candidate:
     path: str
     rebuilt: Rebuilt
-    doubtful: bool
+    doubtful: bool  # it has the answers, but little of the instructor's text
+
+
+@dataclass(frozen=True)
+class _Choice:
+    candidate: _Candidate
+    notes: list[Note]  # on why it was chosen, where that is not obvious
 
 
 def locate(plan: Plan, submission: Submission) -> Located:
+    """Find the plan's notebooks among a submission's files and zips, and rebuild each on its master.
+
+    Nothing is run. A damaged or absent file raises nothing: it is reported in the result's notes.
+    """
     submission = unzipped(submission, plan.limits.submission_mb, plan.limits.files)
     handed_in = {name: data for name, data in submission.files.items() if name not in RECEIPTS}
     candidates, faults = _sort_files(plan, handed_in, submission.release)
@@ -50,55 +60,66 @@ def locate(plan: Plan, submission: Submission) -> Located:
         master.name: _choose(master, found) for master in plan.notebooks if (found := candidates[master.name])
     }
     files: dict[str, bytes] = {}
-    for candidate, _ in chosen.values():
-        files = _merge(files, files_beside(candidate.path, handed_in))
+    for choice in chosen.values():
+        files = _merge(files, files_beside(choice.candidate.path, handed_in))
     files, about_files = _own_files(plan, files)
-    documents = [name for name in files if name.lower().endswith(_DOCUMENTS)]
+    notebooks, notes = _chosen_notebooks(plan, chosen, files)
+
+    # A notebook that earns nothing need not be handed in. The others may still read or run it.
+    optional = [one for one in plan.notebooks if chosen and all(cell.points is None for cell in one.cells)]
+    files |= {f"{one.name}.ipynb": one.released.encode() for one in optional if one.name not in chosen}
+    required = [one for one in plan.notebooks if one not in optional]
+    if chosen and submission.release:  # a notebook added since their release counts as blank, not absent
+        known = {*notebooks, *submission.release}
+        notebooks |= {one.name: with_answers(one, {}) for one in required if one.name not in known}
+    absent = ", ".join(f"{one.name}.ipynb" for one in required if one.name not in notebooks)
+
     unread = [*submission.notes, *_refusals(plan, submission)]
+    unreadable = bool(absent and (faults or unread or (handed_in and not notebooks)))
+    blank = {name for name in chosen if notebooks[name].blank_answers and not notebooks[name].answers}
+    if unreadable:
+        causes = [fault.text for fault in faults]
+        if not faults and not unread:
+            causes = [f"it is not among {', '.join(list(handed_in)[:5])}"]
+        notes.append(Note(Status.UNREADABLE, "; ".join([f"no readable {absent}", *causes[:5]])))
+    else:
+        if absent:
+            status = Status.NEEDS_A_LOOK if notebooks else Status.MISSING
+            notes.append(Note(status, f"{absent} was not handed in"))
+        unread = _about_other_files(plan, unread, faults, blank)
+    originals = {name: handed_in[choice.candidate.path] for name, choice in chosen.items()}
+    in_doubt = blank if faults or unread else set()
+    return Located(notebooks, files, unread + notes + about_files, unreadable, in_doubt, originals)
+
+
+def _chosen_notebooks(
+    plan: Plan, chosen: dict[str, _Choice], files: dict[str, bytes]
+) -> tuple[dict[str, Rebuilt], list[Note]]:
+    """The notebooks by name, and their notes. A blank written answer goes to a marker if a document came too."""
+    documents = [name for name in files if name.lower().endswith(_DOCUMENTS)]
     notebooks, notes = {}, []
-    for name, (candidate, about_choice) in chosen.items():
-        rebuilt = candidate.rebuilt
+    for name, choice in chosen.items():
+        rebuilt = choice.candidate.rebuilt
         unwritten = [cell.name for cell in rebuilt.unwritten if documents and cell.name not in rebuilt.unsure]
         notebooks[name] = rebuilt = rebuilt.sent_to_marker(unwritten, f"in {', '.join(documents[:3])}")
         prefix = f"{name}: " if len(plan.notebooks) > 1 else ""
         notes += [
-            replace(note, text=prefix + note.text, notebook=name) for note in [*about_choice, *rebuilt.notes]
+            replace(note, text=prefix + note.text, notebook=name) for note in [*choice.notes, *rebuilt.notes]
         ]
-    # A notebook that earns nothing need not be handed in. The others may still read or run it.
-    optional = [one for one in plan.notebooks if chosen and all(cell.points is None for cell in one.cells)]
-    files |= {f"{one.name}.ipynb": one.released.encode() for one in optional if one.name not in chosen}
-    for one in plan.notebooks if chosen and submission.release else []:
-        if one.name not in {*notebooks, *(submission.release or ())} and one not in optional:
-            notebooks[one.name] = with_answers(one, {})  # it came after their release
-    absent = [
-        f"{one.name}.ipynb" for one in plan.notebooks if one.name not in notebooks and one not in optional
-    ]
-    unreadable = bool(absent and (faults or unread or (handed_in and not notebooks)))
-    blank = {name for name in chosen if notebooks[name].blank_answers and not notebooks[name].answers}
-    if unreadable:
-        causes = [fault.text for fault in faults] or (
-            [] if unread else [f"it is not among {', '.join(list(handed_in)[:5])}"]
-        )
-        notes.append(Note(Status.UNREADABLE, "; ".join([f"no readable {', '.join(absent)}", *causes[:5]])))
-    elif absent:
-        notes.append(
-            Note(
-                Status.NEEDS_A_LOOK if notebooks else Status.MISSING, f"{', '.join(absent)} was not handed in"
-            )
-        )
-    if not unreadable:
-        lost = tuple(
-            f"{one.name}/{cell.name}"
-            for one in plan.notebooks
-            if one.name in blank
-            for cell in one.cells
-            if cell.points is not None
-        )
-        unread += [Note(Status.NEEDS_A_LOOK, fault.text) for fault in faults if fault.damaged or blank][:5]
-        unread = [replace(note, cause=_OTHER_FILE, waits_for=lost) for note in unread]
-    originals = {name: handed_in[candidate.path] for name, (candidate, _) in chosen.items()}
-    in_doubt = blank if faults or unread else set()
-    return Located(notebooks, files, unread + notes + about_files, unreadable, in_doubt, originals)
+    return notebooks, notes
+
+
+def _about_other_files(plan: Plan, unread: list[Note], faults: list[_Fault], blank: set[str]) -> list[Note]:
+    """Notes on files that could not be used. They stay open until the `blank` notebooks' questions are marked."""
+    questions = tuple(
+        f"{one.name}/{cell.name}"
+        for one in plan.notebooks
+        if one.name in blank
+        for cell in one.cells
+        if cell.points is not None
+    )
+    faulty = [Note(Status.NEEDS_A_LOOK, fault.text) for fault in faults if fault.damaged or blank]
+    return [replace(note, cause=_OTHER_FILE, waits_for=questions) for note in [*unread, *faulty[:5]]]
 
 
 def _refusals(plan: Plan, submission: Submission) -> list[Note]:
@@ -157,7 +178,7 @@ def _answer_share(master: MasterNotebook, cells: list[StudentCell], stem: str) -
     return max(sum(found) / max(1, len(found)) for found in (coded, labelled))
 
 
-def _choose(master: MasterNotebook, candidates: list[_Candidate]) -> tuple[_Candidate, list[Note]]:
+def _choose(master: MasterNotebook, candidates: list[_Candidate]) -> _Choice:
     """The version with most answers; of equals, the one with the right name, then the last by name."""
     expected = f"{master.name}.ipynb"
     chosen = max(
@@ -172,7 +193,7 @@ def _choose(master: MasterNotebook, candidates: list[_Candidate]) -> tuple[_Cand
         notes.append(
             Note(Status.NEEDS_A_LOOK, f"graded {chosen.path}, but {', '.join(rivals)} has other answers")
         )
-    return chosen, notes
+    return _Choice(chosen, notes)
 
 
 def _merge(files: dict[str, bytes], more: dict[str, bytes]) -> dict[str, bytes]:

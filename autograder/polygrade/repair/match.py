@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from enum import StrEnum
 
 from rapidfuzz import fuzz, process
 
@@ -15,14 +16,20 @@ SIMILAR = 80  # per cent
 _FENCE = re.compile(r"^\s*```.*$\n?", re.MULTILINE)
 
 
+class FoundBy(StrEnum):
+    """How an answer was found when it was not in its own cell. Notes quote the value."""
+
+    CONTENT = "content"
+    POSITION = "position"
+
+
 @dataclass
 class Matching:
     """Positions in the master, mapped to positions in the student's notebook."""
 
     main: dict[int, int] = field(default_factory=dict)
     copies: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
-    # How an answer was found, if not in its own cell: "content" or "position".
-    found_by: dict[int, str] = field(default_factory=dict)
+    found_by: dict[int, FoundBy] = field(default_factory=dict)
     dropped: set[int] = field(default_factory=set)
 
 
@@ -152,7 +159,7 @@ class _Matcher:
             found = code or (found if place not in self.result.main else [])
             if found:
                 self._take(place, found[0])
-                self.result.found_by[place] = "content"
+                self.result.found_by[place] = FoundBy.CONTENT
 
     def _by_similar_text(self) -> None:
         for place in self._unmatched():
@@ -176,7 +183,7 @@ class _Matcher:
             alike = [position for position in near if self.cells[position].cell_type == master.cell_type]
             if found := alike or ([] if present else near):
                 self._take(place, found[0])
-                self.result.found_by[place] = "position"
+                self.result.found_by[place] = FoundBy.POSITION
 
     def _gap(self, place: int) -> list[int]:
         """The free cells between the matches of this place's neighbours."""

@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from polygrade.plan import MasterCell, MasterNotebook, Role
 from polygrade.python_code import defined_names, imports
 from polygrade.records import Note, Status
-from polygrade.repair.match import Matching, as_code, is_blank, match_cells, normalised
+from polygrade.repair.match import FoundBy, Matching, as_code, is_blank, match_cells, normalised
 from polygrade.repair.parse import StudentCell
 from polygrade.repair.stray_words import added_lines, could_answer_two, has_words
 
@@ -161,9 +161,8 @@ class _Builder:
         if self.restored:
             self._note(f"restored from the master: {', '.join(self.restored)}")
         rebuilt = Rebuilt(self.notebook, cells, self.notes)
-        if not any(
-            cell.written for cell in self.master
-        ):  # then nothing typed into a locked cell is an answer
+        # Without written questions, nothing typed into a locked cell can be an answer.
+        if not any(cell.written for cell in self.master):
             return replace(
                 rebuilt, cells=[cell for cell in cells if not any(cell is one for one in self.typed)]
             )
@@ -250,9 +249,9 @@ class _Builder:
             source, attachments = f"{source}\n\n{copy.source}", attachments | copy.attachments
         return [Cell(master.cell_type, source, master, attachments=attachments)]
 
-    def _note_found(self, place: int, master: MasterCell, how: str) -> None:
+    def _note_found(self, place: int, master: MasterCell, how: FoundBy) -> None:
         rivals = [*self.extras[place], *self.extras[place + 1]]
-        doubtful = how == "position" and (
+        doubtful = how is FoundBy.POSITION and (
             not self.stripped
             or any(self.cells[position].cell_type == master.cell_type for position in rivals)
         )

@@ -13,7 +13,7 @@ from polygrade.similarity.records import Corpus, Kind, Match, Origin, Pair, Piec
 from polygrade.similarity.threshold import standing_out
 from polygrade.similarity.workers import Map
 
-PARTNERS = 5  # the most that are listed for a student's own sake, since 30 with one text make 435 pairs
+PARTNERS = 5  # the most pairs listed for one student, since 30 students with one text make 435 pairs
 MOST_ARTEFACT_HOLDERS = 6  # an artefact that more have may be from a file that the staff handed round
 _WORTH_SHOWING = 1.0  # the evidence from which a question is shown
 
@@ -57,7 +57,7 @@ class Comparison:
         self._is_pair = teams[: self._rows, None] != teams
         votes = 1 / np.bincount(teams)[teams]
         self._weigh(votes)
-        # A ring makes its own text look common. So weigh again, with each ring's members sharing a vote or so.
+        # Many students who copy one text make it look common. So weigh again, counting them as about one.
         listed = self.strengths >= 1
         partners = np.r_[listed.sum(axis=1), listed[:, self._rows :].sum(axis=0)]
         if partners.max() > 1:

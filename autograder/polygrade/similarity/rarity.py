@@ -34,7 +34,7 @@ class FeatureGroups:
     kind: Kind
     holders: NDArray[np.intp]  # a row for each group
     sizes: NDArray[np.intp]
-    private: NDArray[np.bool_]  # the solutions' words, which are no more innocent for being in many answers
+    private: NDArray[np.bool_]  # the solutions' own words, which count as rare however many have them
 
 
 def group_features(answers: Sequence[Keys], solutions: Set[int]) -> list[FeatureGroups]:
@@ -69,10 +69,10 @@ def evidence(question: list[FeatureGroups], votes: Vector, rows: int) -> tuple[M
         worth, against = map(np.float32, _WORTH[kind])
         apart = (whole[:rows, None] + whole) / 2 - shared[:rows]
         by_kind.append(worth * (shared[:rows] - against * apart))
-    bare, *others = by_kind or [np.zeros((rows, len(votes)), np.float32)]
+    hardest, *others = by_kind or [np.zeros((rows, len(votes)), np.float32)]
     blank = _counts(question, len(votes)) == 0
-    bare[blank[:rows]] = bare[:, blank] = -np.inf  # two blanks are not alike
-    return _discounted(bare), _discounted(sum(map(_discounted, others), bare))
+    hardest[blank[:rows]] = hardest[:, blank] = -np.inf  # two blanks are not alike
+    return _discounted(hardest), _discounted(sum(map(_discounted, others), hardest))
 
 
 def _discounted(odds: Matrix) -> Matrix:
@@ -91,11 +91,12 @@ def _weights(question: list[FeatureGroups], votes: Vector) -> list[Vector]:
     # Each answer's groups so far, as a row of their numbers. Number 0 is one that every answer has.
     earlier = np.zeros((len(votes), _counts(question, len(votes)).max() + 1), np.intp)
     filled, number, found = np.ones(len(votes), np.intp), 0, []
-    share = np.zeros(1 + sum(len(groups.sizes) for groups in question))  # one over how many others have each
+    # For each group, one over the number of other answers that have it.
+    share = np.zeros(1 + sum(len(groups.sizes) for groups in question))
     share[0] = 1 / _others(votes.sum())
     for groups in question:
         others = _others(votes[groups.holders].sum(axis=1))
-        if groups.holders.shape[1] == 1:  # what nobody else has foretells nothing, so it gets no number
+        if groups.holders.shape[1] == 1:  # what nobody else has predicts nothing, so it gets no number
             chances = _UNSEEN * share[earlier[groups.holders]].max(axis=2)
         else:
             chances = np.empty(groups.holders.shape)

@@ -8,11 +8,10 @@ from typing import Any
 
 from polygrade.run.host import CORES
 
-Map = Callable[
-    ..., Iterator[Any]
-]  # called like the built-in `map`, with functions and jobs that can be pickled
+# Called like the built-in `map`, with a function and jobs that can be pickled.
+Map = Callable[..., Iterator[Any]]
 MOST_WORKERS = 8
-SMALL_CLASS = 50  # is done before processes would have started
+SMALL_CLASS = 50  # students: so few are done sooner than a pool could start
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from polygrade.lms.attempt_store import AttemptStore, file_hashes, timestamp_in
 from polygrade.lms.times import time_zone
 from polygrade.store.marks import marks_given
 from polygrade.totals.groups import Groups, read_groups
-from polygrade.totals.lateness import Arrival, Delay, delay, earliest, rank
+from polygrade.totals.lateness import Arrival, Delay, Rank, delay, earliest, rank
 from polygrade.totals.policy import Policy
 from polygrade.totals.sheets import Names
 
@@ -98,7 +98,7 @@ class Handins:
             return history.chosen
         policy, members, best = self._policy(), self.members(student), history.chosen
 
-        def rank_of(position: int) -> int:
+        def rank_of(position: int) -> Rank:
             arrival = self._first_arrival(student, history, position)
             return rank(policy, members, arrival, is_latest=position == history.chosen)
 

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
+from enum import IntEnum
 
 from polygrade.lms.attempt_history import Attempt
 from polygrade.totals.policy import Policy
 
-_SAY = "give its time or its days late as an exception"
+_ADVICE = "give its time or its days late as an exception"
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,14 @@ class Delay:
     length: timedelta = timedelta()
     past_cutoff: bool = False
     unknown: str = ""  # why it cannot be worked out
+
+
+class Rank(IntEnum):
+    """How an attempt stands under the policy. The latest attempt of the lowest rank is the one that counts."""
+
+    ACCEPTABLE = 0
+    LATE = 1  # only where the policy prefers the last attempt that was on time
+    CUT_OFF = 2
 
 
 def earliest(arrivals: Sequence[Arrival]) -> Arrival:
@@ -62,15 +71,17 @@ def delay(policy: Policy, members: Sequence[str], arrival: Arrival, *, is_latest
     if due and arrival.lacks_zone:
         return Delay(unknown="the LMS's time names no zone; set Deadlines.timezone")
     if arrival.flagged:
-        lacking = "no due date is set" if time else f"the time is unknown; {_SAY}"
+        lacking = "no due date is set" if time else f"the time is unknown; {_ADVICE}"
         return Delay(time, unknown=f"the LMS flags it late, but {lacking}")
     if arrival.flagged is None and due and (policy.penalises or policy.cutoff is not None):
-        return Delay(unknown=f"the time of submission is unknown; {_SAY}")
+        return Delay(unknown=f"the time of submission is unknown; {_ADVICE}")
     return Delay(time)
 
 
-def rank(policy: Policy, members: Sequence[str], arrival: Arrival, *, is_latest: bool) -> int:
+def rank(policy: Policy, members: Sequence[str], arrival: Arrival, *, is_latest: bool) -> Rank:
     """Among attempts, the latest of the lowest rank counts. One that may be in time is never passed over."""
     found = delay(policy, members, arrival, is_latest=is_latest)
     flagged = bool(found.unknown and arrival.flagged and policy.extra_days(members) == 0)
-    return 2 if found.past_cutoff else int(policy.last_on_time and (found.days > 0 or flagged))
+    if found.past_cutoff:
+        return Rank.CUT_OFF
+    return Rank.LATE if policy.last_on_time and (found.days > 0 or flagged) else Rank.ACCEPTABLE

@@ -160,25 +160,25 @@ class Totals:
             return replace(standing, zero_by_policy=is_zero)
         if student not in handins.work:  # it has left submitted/ since it was graded
             return standing
-        return _with_penalty(_with_doubts(standing, handins), policy, handins, slip_days)
+        return _with_penalty(_with_collection_notes(standing, handins), policy, handins, slip_days)
 
 
-def _with_doubts(standing: Standing, handins: Handins) -> Standing:
+def _with_collection_notes(standing: Standing, handins: Handins) -> Standing:
     """With what collecting left for a person to look at."""
     work = handins.work[standing.student]
     if history := handins.histories.get(work.holder):
         for problem in history.current.problems:
-            standing = _noted(standing, problem)
+            standing = _with_note(standing, problem)
         if len(history.attempts) > 1 and standing.status == Status.UNREADABLE:
-            standing = _noted(standing, "other attempts are kept in collected/")
+            standing = _with_note(standing, "other attempts are kept in collected/")
         if history.current.draft:
-            standing = _noted(standing, f"{_DRAFT}: accept it, or give a total", _DRAFT, holds=True)
+            standing = _with_note(standing, f"{_DRAFT}: accept it, or give a total", _DRAFT, holds=True)
     if work.others:
         text = (
             f"{work.holder}'s work is graded, but {' and '.join(work.others)} handed in something else: "
             "accept it, or take the wrong folder out of submitted/"
         )
-        standing = _noted(standing, text, "members of a group handed in different work", holds=True)
+        standing = _with_note(standing, text, "members of a group handed in different work", holds=True)
     return standing
 
 
@@ -200,15 +200,17 @@ def _with_penalty(standing: Standing, policy: Policy, handins: Handins, slip_day
             history and len(history.attempts) > 1 and not lateness.later_attempt
         )
         matters = policy.penalises or policy.cutoff is not None or chooses
-        return _noted(replace(standing, penalty_unknown=matters), f"{LATENESS}: {delay.unknown}", LATENESS)
+        return _with_note(
+            replace(standing, penalty_unknown=matters), f"{LATENESS}: {delay.unknown}", LATENESS
+        )
     if delay.days and slip_days.in_doubt and policy.penalises:
         text = f"{LATENESS}: the slip days left depend on how late {slip_days.in_doubt} was"
-        return _noted(replace(standing, penalty_unknown=True), text, LATENESS)
+        return _with_note(replace(standing, penalty_unknown=True), text, LATENESS)
     days, length = delay.days - slip_days.spent, delay.length - slip_days.spent * DAY
     return replace(standing, penalty=policy.penalty(standing, days, length))
 
 
-def _noted(standing: Standing, text: str, cause: str = "", *, holds: bool = False) -> Standing:
+def _with_note(standing: Standing, text: str, cause: str = "", *, holds: bool = False) -> Standing:
     note = Note(Status.NEEDS_A_LOOK, text, cause)
     status = worst_status([Note(standing.status, ""), note])
     return replace(

@@ -1,6 +1,7 @@
 """Each student's total for the term."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from polygrade.course.folder import CONFIG_FILE, Course
 from polygrade.course.settings import Term
@@ -30,6 +31,13 @@ class TermTotals:
     rows: list[TermRow]
 
 
+class _Result(NamedTuple):
+    """One student in one assignment."""
+
+    standing: Standing
+    why_unusable: str = ""  # empty if the term's total can use it
+
+
 def term_totals(course: Course) -> TermTotals:
     """Over the assignments that Term.weights names, or else all for which work has been handed in."""
     settings = course.section(Term)
@@ -50,13 +58,15 @@ def term_totals(course: Course) -> TermTotals:
     if not any(one.marks for own in results.values() for one, _ in own.values()):
         raise UserError("nothing is graded yet: run `polygrade grade ASSIGNMENT`.")
     everyone = [one for own in results.values() for one, _ in own.values()]
-    people = {
-        one.student: one for one in sorted(everyone, key=lambda one: one.max_score > 0)
-    }  # best, with a name
+    # Sorted so that a standing from a graded assignment, which has the student's name, is the one kept.
+    people = {one.student: one for one in sorted(everyone, key=lambda one: one.max_score > 0)}
     rows = [
         _row(
             people[student],
-            {name: own.get(student) or (people[student], "not graded yet") for name, own in results.items()},
+            {
+                name: own.get(student) or _Result(people[student], "not graded yet")
+                for name, own in results.items()
+            },
             weights,
             settings.drop_lowest,
             slip_days.get(student, SlipDays()),
@@ -66,27 +76,28 @@ def term_totals(course: Course) -> TermTotals:
     return TermTotals(points, weights or points, rows)
 
 
-def _results(totals: Totals, assignment: str) -> dict[str, tuple[Standing, str]]:
+def _results(totals: Totals, assignment: str) -> dict[str, _Result]:
     """Each student's standing, and why its total cannot be used, if so."""
     standings, stale = totals.checked(assignment)
     is_graded = any(one.marks for one in standings)
     regrade = f"run `polygrade grade {assignment}`"
     results = {
-        student: (Standing(student, Status.MISSING), f"not graded yet: {regrade}") for student in stale
+        student: _Result(Standing(student, Status.MISSING), f"not graded yet: {regrade}") for student in stale
     }
     for one in standings:
         if one.excused:
-            results[one.student] = one, ""
+            results[one.student] = _Result(one)
         elif one.student in stale:
-            results[one.student] = one, f"out of date: {regrade}"
+            results[one.student] = _Result(one, f"out of date: {regrade}")
         else:
-            results[one.student] = one, one.why_not_final if is_graded or one.decided else "not graded yet"
+            why = one.why_not_final if is_graded or one.decided else "not graded yet"
+            results[one.student] = _Result(one, why)
     return results
 
 
 def _row(
     student: Standing,
-    results: dict[str, tuple[Standing, str]],
+    results: dict[str, _Result],
     weights: dict[str, float],
     drop_lowest: int,
     slip_days: SlipDays,

@@ -8,6 +8,7 @@ from polygrade.errors import UserError
 from polygrade.lms.downloads.upload import Files, Upload
 from polygrade.lms.people import fold, participant, person
 from polygrade.lms.roster import Roster, Row
+from polygrade.lms.systems import Lms
 from polygrade.lms.times import parse_lms_time
 
 NAME = re.compile(
@@ -36,7 +37,7 @@ def read(files: Files, assignment: str) -> list[Upload]:
 def to_members(uploads: list[Upload], roster: Roster | None, assignment: str) -> list[Upload]:
     """With an upload for each member in place of a team's. The worksheet's Group column says who they are."""
     teams: dict[str, list[Row]] = defaultdict(list)
-    for one in roster.rows.values() if roster and roster.lms == "Moodle" else []:
+    for one in roster.rows.values() if roster and roster.lms == Lms.MOODLE else []:
         if name := one.cells.get("group"):
             teams[_as_folder(name)].append(one)
     by_number = {row.person.ids[participant(assignment)]: row for own in teams.values() for row in own}

@@ -7,15 +7,15 @@ from polygrade.course.folder import Course
 from polygrade.lms.downloads import blackboard, brightspace, canvas, gradescope, moodle, plain
 from polygrade.lms.downloads.upload import Files, Upload
 from polygrade.lms.people import Person
+from polygrade.lms.systems import Lms
 from polygrade.repair.archive import Entry
 
-PLAIN = "plain folder"
 LMS_OWN_FILES = {"index.html", gradescope.METADATA}
 
 
 @dataclass(frozen=True)
 class Download:
-    lms: str
+    lms: Lms
     uploads: list[Upload]
     strays: list[Entry]  # files that are nobody's
 
@@ -33,11 +33,11 @@ def recognise(course: Course, assignment: str, entries: list[Entry], enrolled: l
     plain_files = files = [(_claimed_path(entry), entry) for entry in entries]
     while True:
         readings = {
-            "Gradescope": gradescope.read(files),
-            "Moodle": moodle.read(files, assignment),
-            "Blackboard": blackboard.read(files, logins),
-            "Brightspace": brightspace.read(files),
-            "Canvas": canvas.read(files, assignment, user_ids),
+            Lms.GRADESCOPE: gradescope.read(files),
+            Lms.MOODLE: moodle.read(files, assignment),
+            Lms.BLACKBOARD: blackboard.read(files, logins),
+            Lms.BRIGHTSPACE: brightspace.read(files),
+            Lms.CANVAS: canvas.read(files, assignment, user_ids),
         }
         lms = max(readings, key=lambda name: sum(len(upload.files) for upload in readings[name]))
         uploads = readings[lms]
@@ -50,7 +50,7 @@ def recognise(course: Course, assignment: str, entries: list[Entry], enrolled: l
             plain_files = inner
         files = inner
     if not uploads:
-        lms, uploads = PLAIN, plain.read(plain_files, assignment, titles, others)
+        lms, uploads = Lms.PLAIN, plain.read(plain_files, assignment, titles, others)
 
     used = {id(entry) for upload in uploads for _, entry in upload.files}
     used |= {id(entry) for path, entry in files if path in LMS_OWN_FILES}

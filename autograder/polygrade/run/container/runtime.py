@@ -4,6 +4,7 @@ import shutil
 import subprocess
 import sys
 from functools import cache
+from typing import NamedTuple
 
 PATIENCE_SECONDS = 120
 _TO_INSTALL = {
@@ -14,18 +15,22 @@ _ON_LINUX = "Install Podman (`sudo apt install podman` or `sudo dnf install podm
 _TO_START = {"docker": "Start Docker", "podman": "Start Podman (`podman machine start`, on a Mac or Windows)"}
 
 
+class Runtime(NamedTuple):
+    program: str  # the path of docker or podman; empty if neither answers
+    advice: str = ""  # what to do in that case
+
+
 @cache
-def find_runtime() -> tuple[str, str]:
+def find_runtime() -> Runtime:
     """The path of a runtime that answers; or else "", and a sentence or two on what to do."""
     advice = []
     for name, start in _TO_START.items():
         if program := shutil.which(name):
             if not (complaint := _complaint(program)):
-                return program, ""
+                return Runtime(program)
             advice.append(f"`{name} info` fails ({complaint}). {start}.")
-    return "", " ".join(
-        advice
-    ) or f"{_TO_INSTALL.get(sys.platform, _ON_LINUX)}: polygrade then uses it by itself."
+    install = f"{_TO_INSTALL.get(sys.platform, _ON_LINUX)}: polygrade then uses it by itself."
+    return Runtime("", " ".join(advice) or install)
 
 
 def last_line(output: bytes) -> str:

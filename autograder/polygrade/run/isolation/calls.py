@@ -6,7 +6,7 @@ import socket
 from collections.abc import Callable
 from contextlib import suppress
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 # Those that an older libseccomp has no name for. Their numbers are the same on every processor.
 NEWER_CALLS = {"openat2": 437, "fchmodat2": 452, "setxattrat": 463, "removexattrat": 466, "file_setattr": 469}
@@ -40,12 +40,18 @@ class Gap(StrEnum):
     MOVES = "moving a file to another folder"  # before 5.19, which refuses them all
 
 
-# The calls that the proxy then makes, and their errno where there can be no proxy (None leaves them be).
-PROXIED: dict[Gap, tuple[str, int | None]] = {
-    Gap.ATTRIBUTES: ("chmod fchmod fchmodat fchmodat2 utimensat", 0),
-    Gap.SIGNALS: ("kill tgkill", errno.EPERM),
-    Gap.TRUNCATION: ("truncate", errno.EACCES),
-    Gap.MOVES: ("rename renameat renameat2 link linkat", None),
+class ProxiedCalls(NamedTuple):
+    """The system calls that the proxy makes for a notebook, to close one gap."""
+
+    names: str  # separated by spaces
+    refusal: int | None  # their errno when the proxy cannot act: 0 feigns success, and None lets them through
+
+
+PROXIED = {
+    Gap.ATTRIBUTES: ProxiedCalls("chmod fchmod fchmodat fchmodat2 utimensat", 0),
+    Gap.SIGNALS: ProxiedCalls("kill tgkill", errno.EPERM),
+    Gap.TRUNCATION: ProxiedCalls("truncate", errno.EACCES),
+    Gap.MOVES: ProxiedCalls("rename renameat renameat2 link linkat", None),
 }
 
 

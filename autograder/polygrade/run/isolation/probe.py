@@ -43,9 +43,9 @@ def prove(
             }
         )
         after = planted.stat()
-    done = {*found["deeds"], *([_CHANGE] if after.st_ctime_ns != before.st_ctime_ns else [])}
+    done = {*found["actions"], *([_CHANGE] if after.st_ctime_ns != before.st_ctime_ns else [])}
     if done:
-        could = ", ".join(deed for deed in REFUSED if deed in done)
+        could = ", ".join(action for action in REFUSED if action in done)
         raise UserError(f"the isolation does not hold on this machine: a probe could {could}. {_ADVICE}")
     if exposed := [str(path) for path, files in samples.items() if set(files) & set(found["read"])]:
         raise UserError(
@@ -58,7 +58,7 @@ def prove(
         )
     return [
         f"Student code is isolated by {backend} and seccomp, on Linux {os.uname().release}.",
-        *(f"A probe failed to {deed}." for deed in REFUSED),
+        *(f"A probe failed to {action}." for action in REFUSED),
         *(
             f"This kernel cannot confine {gap}, so the grader checks and does that for each notebook."
             if proxied
@@ -80,7 +80,7 @@ def attempt(planted: str, files: list[str], folders: list[str], listeners: list[
     }
     succeeds(os.chmod, planted, 0o400)  # it may report success; the grader looks at the file
     return {
-        "deeds": [deed for deed in done if done[deed]],
+        "actions": [action for action in done if done[action]],
         "read": [file for file in files if _opens(file, os.O_RDONLY)],
         "hindered": _hindrance(),
     }

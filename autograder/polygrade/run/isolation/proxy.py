@@ -79,7 +79,7 @@ def _perform(number: int, arguments: list[int], caller: int, own: Own) -> int | 
         with ExitStack() as cleanup:
             getattr(_Caller(number, caller, own, cleanup), name)(*arguments)
     except _NotOwn:
-        return PROXIED[gap][1]
+        return PROXIED[gap].refusal
     except OSError as error:
         return error.errno or errno.EIO
     except (OverflowError, ValueError):
