@@ -35,6 +35,7 @@ class Inputs:
     steps: list["Step"] | None = None
 
     def encoded(self) -> Any:
+        """Return the inputs in JSON's types. A value that is not data is replaced by its name."""
         steps = [[one.name, one.is_read, one.inputs.encoded()] for one in self.steps or ()]
         return [
             encode(self.args, is_input=True),
@@ -44,6 +45,7 @@ class Inputs:
 
     @classmethod
     def decoded(cls, plain: Any) -> "Inputs":
+        """Return the inputs that `encoded` wrote. Raises NotPlain if a value cannot be read."""
         args, kwargs, steps = plain
         steps = steps and [Step(name, is_read, cls.decoded(inputs)) for name, is_read, inputs in steps]
         return cls(decode(args), decode(kwargs), steps)
@@ -69,7 +71,10 @@ class Step:
 
 
 def attempt(function: Callable[..., Any], inputs: Inputs, *, may_change: bool = False) -> list[Any]:
-    """What a call on copies of the inputs gives, or what each step gives: an encoded value, or an exception."""
+    """Call the function on copies of the inputs, and return the call's outcome, or that of each step.
+
+    An outcome is an encoded value or an exception. Changing an input gives ChangedInput, unless `may_change`.
+    """
     copies = copy.deepcopy(inputs)
 
     def call() -> Any:
@@ -83,7 +88,10 @@ def attempt(function: Callable[..., Any], inputs: Inputs, *, may_change: bool = 
 
 
 def settle(outcomes: list[Any], inputs: Inputs, may_raise: Collection[str]) -> Any:
-    """The encoded result of an attempt. Raises its first exception that is not of a class which it `may_raise`."""
+    """Turn the outcomes of `attempt` into one encoded result.
+
+    An exception whose class is named in `may_raise` counts as a result. The first other one is raised.
+    """
     results = []
     for outcome in outcomes:
         if isinstance(outcome, BaseException):

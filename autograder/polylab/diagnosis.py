@@ -40,7 +40,7 @@ _PROBLEM_OF: dict[type, Problem] = {
 
 
 def problem_of(error: BaseException) -> Problem:
-    """The key in PROBLEMS."""
+    """Return the kind of problem that an error in a check stands for."""
     return _PROBLEM_OF.get(type(error), Problem.RAISED)
 
 

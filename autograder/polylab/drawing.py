@@ -107,6 +107,7 @@ class Drawing:
         return self
 
     def has_no_legend(self) -> "Drawing":
+        """Require that the chart has no legend."""
         if self.plain["legend"] is not None:
             raise Mismatch("The function makes a legend, which the task leaves to its caller.", named=True)
         return self

@@ -22,6 +22,7 @@ def mode() -> str | None:
 
 
 def send(claim: dict[str, Any]) -> None:
+    """Send a claim to the grader. A claim is a check's report of the student's result, which the judge decides on."""
     from IPython.display import publish_display_data
 
     publish_display_data({CLAIM_MIME: json.dumps(claim)})
@@ -48,5 +49,5 @@ def released_hints() -> dict[str, Any] | None:
 
 
 def example_key(reference: str, subject: str) -> str:
-    """Groups the visible cases that a known mistake must explain together."""
+    """Return the key in hints.json of the visible cases that one known mistake must explain together."""
     return f"{reference} {subject}"

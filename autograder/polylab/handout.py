@@ -35,5 +35,5 @@ def read_handout(folder: Path) -> Handout | None:
 
 
 def digest(data: bytes) -> str:
-    """Git on Windows changes the ends of lines, which is no edit."""
+    """Return a file's SHA-256. Line endings are ignored, since Git on Windows changes them."""
     return hashlib.sha256(data.replace(b"\r\n", b"\n")).hexdigest()

@@ -64,7 +64,10 @@ def verdict(function: Callable[..., Any]) -> Criterion:
 
 
 def find_criterion(name: str, folder: Path | None) -> Criterion:
-    """The criterion of this name. `folder` holds the course's own references."""
+    """Load the criterion "module.function". `folder` holds the course's own references.
+
+    Raises CriterionError if it cannot be found or imported.
+    """
     module, _, function = name.rpartition(".")
     package = "polylab.reference"
     if folder and (folder / f"{module}.py").is_file():
@@ -106,7 +109,11 @@ class Comparison:
     """One hidden case, as the solution's run described it. Its values are computed once and serve the whole class."""
 
     def __init__(self, recorded: Claim, references: Path | None, public: str = "") -> None:
-        """`public` is the text that students have, which hints may quote."""
+        """`recorded` is the solution's claim, and `references` the course's folder of criteria.
+
+        `public` is the text that students have, which hints may quote. Raises CriterionError if the criterion
+        cannot be loaded or cannot take the inputs.
+        """
         case = recorded["case"]
         self.name: str = recorded["reference"]
         self.subject: str = case["subject"]
@@ -145,7 +152,7 @@ class Comparison:
 
     @cached_property
     def right(self) -> Any:
-        """The expected result. A verdict has none."""
+        """The expected result; not for a verdict. Raises CriterionError if the reference or the solution gave none."""
         if self.criterion is None:
             if "result" not in self._recorded:
                 raise CriterionError("the solution gave no result to judge by")

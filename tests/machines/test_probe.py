@@ -35,7 +35,7 @@ def test_a_kernel_that_accepts_the_rules_and_enforces_none_grades_nobody(course,
 def test_a_secret_that_the_probe_can_read_is_named(course):
     def run(trial):
         assert trial["files"] == [str(course / "nbgrader_config.py")]
-        return {"deeds": [], "read": trial["files"], "hindered": "", "gaps": {}}
+        return {"actions": [], "read": trial["files"], "hindered": "", "gaps": {}}
 
     with pytest.raises(UserError, match=f"student code could read {course}. .*chmod o-rwx"):
         probe.prove("permissions", run, {course}, [])

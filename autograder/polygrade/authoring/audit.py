@@ -37,13 +37,19 @@ class Trial:
 
 
 class Auditor:
+    """Grades altered solutions of one assignment, to see which its tests catch."""
+
     def __init__(self, engine: Engine, plan: Plan, jobs: int) -> None:
+        """Run the solution, to grade `jobs` trials at a time later. Raises UserError if it fails a test."""
         self._engine, self._draft, self._jobs = engine, plan, jobs
         self._plan, self._solutions = engine.complete(plan)
         require_passing(self._plan)
 
     def try_mutants(self, only: str | None = None) -> list[Trial]:
-        """Those of every coded answer, or of the one with this id."""
+        """Grade each mutant of every coded answer, or of the answer whose id is `only`.
+
+        Returns a trial for each. Raises UserError if no answer has that id.
+        """
         if only and not any(only in model_answers(master) for master in self._plan.notebooks):
             raise UserError(f"{self._plan.assignment} has no answer cell {only!r}.")
         trials = [
@@ -60,12 +66,18 @@ class Auditor:
         return self._run(replace(self._plan, limits=limits), trials, "mutants")
 
     def try_bank(self, bank: list[Answer]) -> list[Trial]:
-        """Each answer on its own, among the solution's other answers."""
+        """Grade each coded answer of the bank, with the solution's answers in the other cells.
+
+        Returns a trial for each. Raises UserError if an answer's cell is not in the assignment.
+        """
         trials = [Trial(self._master_of(one), {one.cell: one.source}, one) for one in bank if one.coded]
         return self._run(self._plan, trials, "bank")
 
     def try_seeds(self, bank: list[Answer], seeds: int) -> Iterator[str]:
-        """What goes wrong when the right answers, mixed together, meet other hidden inputs."""
+        """Grade the bank's right answers with `seeds` other seeds, and yield a line for each failure.
+
+        Raises UserError if the solution itself fails with one of the seeds.
+        """
         for seed in tqdm(range(1, seeds + 1), "seeds", leave=False, disable=None):
             plan, _ = self._engine.complete(replace(self._draft, seed=seed))
             require_passing(plan)
@@ -92,6 +104,7 @@ class Auditor:
 
 
 def bank_faults(trials: list[Trial]) -> Iterator[str]:
+    """Yield a line for each bank answer among the trials that got the wrong verdict or the wrong hint."""
     for trial in trials:
         answer, hints = trial.subject, " | ".join(" ".join(score.hint.split()) for score in trial.failed)
         if not isinstance(answer, Answer):
@@ -133,6 +146,7 @@ def _mixtures(master: MasterNotebook, bank: list[Answer]) -> Iterator[Trial]:
 
 
 def _patience(solutions: list[SolutionRun]) -> float:
+    """The time limit for a mutant's cell, in seconds."""
     runs = [
         run for solution in solutions for one in (solution.decided, solution.shown) for run in one.values()
     ]

@@ -14,6 +14,8 @@ _HINT = re.compile(r"(?m)^# hint: *(.*)\n")
 
 @dataclass(frozen=True)
 class Answer:
+    """One simulated answer to one cell, known to be right or wrong."""
+
     cell: str
     title: str
     right: bool
@@ -23,6 +25,7 @@ class Answer:
 
 
 def read_bank(root: Path, assignment: str) -> list[Answer]:
+    """Return the answers in `root`/bank/`assignment`, if any. Raises UserError for a malformed heading."""
     answers = []
     for path in sorted((root / "bank" / assignment).glob("*")):
         if path.suffix not in (".py", ".md"):
@@ -43,7 +46,10 @@ def read_bank(root: Path, assignment: str) -> list[Answer]:
 
 
 def read_equivalents(root: Path, assignment: str) -> dict[tuple[str, str, str], str]:
-    """The reason why each listed mutant is no mistake, by its cell and its line before and after."""
+    """Return why each listed mutant is no mistake, by (cell, line before, line after).
+
+    Raises UserError if equivalent.toml is malformed or of a later version.
+    """
     path = root / "bank" / assignment / "equivalent.toml"
     try:
         listed = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}

@@ -22,7 +22,11 @@ _FIRST_REQUIREMENTS = b"ipywidgets>=8.1\njupyterlab>=4\nmatplotlib>=3.10\nnumpy>
 
 
 def recogniser(course: Course, plan: Plan, folder: Path, zip_path: Path) -> Recogniser:
-    """For the files in `folder`, the release or the solutions. The last zip shows what was released."""
+    """Return a function that tells whether a file in `folder` was generated, and so may be replaced.
+
+    `folder` is the release's or the solutions'. The zip at `zip_path`, if there is one, shows what was last
+    released.
+    """
     zipped: dict[str, bytes] = {}
     if zip_path.is_file() and is_our_zip(zip_path):
         with zipfile.ZipFile(zip_path) as archive:

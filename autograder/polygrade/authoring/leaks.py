@@ -15,6 +15,7 @@ TELLING_CHARS = 60  # a shorter secret, such as `return x`, may recur by chance
 
 
 def find_leaks(notebooks: list[MasterNotebook], files: Mapping[str, bytes]) -> Iterator[str]:
+    """Yield a line for each solution, hidden test or rubric that the released cells or `files` would reveal."""
     places = {name: normalised(data.decode(errors="ignore")) for name, data in files.items()}
     places |= {
         f"{cell.label} of {notebook.name}.ipynb": normalised(cell.released)
@@ -41,6 +42,7 @@ def find_leaks(notebooks: list[MasterNotebook], files: Mapping[str, bytes]) -> I
 
 
 def without_markers(source: str) -> str:
+    """Return the source without its BEGIN and END lines. What lies between them stays."""
     return "\n".join(line for line in source.split("\n") if not _MARKER.match(line))
 
 

@@ -49,6 +49,8 @@ _COLOURS = {"k", "r", "b", "black", "red", "blue", "orange", "grey", "gray"}
 
 @dataclass(frozen=True)
 class Mutant:
+    """A solution cell with one small change."""
+
     cell: str
     source: str
     was: str  # the lines that change, stripped and joined
@@ -56,7 +58,7 @@ class Mutant:
 
 
 def mutants_of(cell: MasterCell) -> list[Mutant]:
-    """Only the lines that students have to write are changed."""
+    """Return the cell's distinct mutants. Only the lines that students have to write are changed."""
     lines = cell.solution.split("\n")
     kept = SequenceMatcher(None, lines, cell.released.split("\n"), autojunk=False).get_matching_blocks()
     given = {number + 1 for start, _, size in kept for number in range(start, start + size)}

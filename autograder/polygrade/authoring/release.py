@@ -36,6 +36,8 @@ from polygrade.store.releases import remember_release
 
 @dataclass(frozen=True)
 class Release:
+    """What releasing an assignment produced. `automatic` and `written` are its points."""
+
     assignment: str
     zip_path: Path
     automatic: float
@@ -44,6 +46,7 @@ class Release:
     kept: list[Path]  # in the release's or the solutions' folder, and not ours
 
     def summary(self) -> Iterator[str]:
+        """Yield the lines to print for the instructor."""
         points = f"{self.automatic:g} automatic and {self.written:g} written points"
         yield f"{self.assignment}: {points}. Hand out {os.path.relpath(self.zip_path)}"
         if self.kept:
@@ -56,7 +59,11 @@ class Release:
 
 
 def release_assignment(course: Course, assignment: str, engine: Engine) -> Release:
-    """Nothing is written until every check has passed, and no file of anyone else's is ever replaced."""
+    """Check an assignment, then write its release folder, zip and executed solutions.
+
+    Raises UserError if a check of `checked_plan` fails, or a file that polygrade did not write is in the way.
+    Nothing is written until every check has passed.
+    """
     converter = course.converter(GenerateAssignment)
     refuse_unhonoured(converter, "generate_assignment")
     with course.locked(assignment):
@@ -85,7 +92,10 @@ def release_assignment(course: Course, assignment: str, engine: Engine) -> Relea
 
 
 def checked_plan(course: Course, assignment: str, engine: Engine) -> tuple[Plan, list[SolutionRun]]:
-    """The plan, once nothing leaks, the solution earns full marks and the blank earns none."""
+    """Return the assignment's complete plan and the runs of its solutions.
+
+    Raises UserError if something hidden would leak, the solution loses points, or a blank notebook earns any.
+    """
     isolated = course.settings.sandbox and not isolation.unavailable()  # your own code needs no container
     plan = make_plan(course, assignment, read_materials(course, assignment), isolated=isolated)
     if leak := next(find_leaks(plan.notebooks, plan.files | plan.shared_files), None):

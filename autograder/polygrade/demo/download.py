@@ -26,6 +26,10 @@ def login(student: SimulatedStudent) -> str:
 
 
 def write_download(students: list[SimulatedStudent], assignment: str, archive: Path, roster: Path) -> None:
+    """Write the students' notebooks to the zip `archive`, and a Canvas gradebook to `roster`.
+
+    A few notebooks are damaged on purpose, and one student hands in nothing.
+    """
     files = {}
     for student in students:
         name, text = f"{assignment}.ipynb", json.dumps(student.notebook)

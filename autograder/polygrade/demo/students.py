@@ -46,6 +46,8 @@ _LAST = [
 
 @dataclass(frozen=True)
 class SimulatedStudent:
+    """One simulated student: the answers drawn for them, and the notebook that holds these."""
+
     number: int
     first_name: str
     last_name: str
@@ -54,7 +56,11 @@ class SimulatedStudent:
 
 
 def simulate_class(released: str, bank: list[Answer], size: int, seed: int = 0) -> Iterator[SimulatedStudent]:
-    """Most are able but slip now and then; one in ten gets everything right, one in thirty does nothing."""
+    """Yield `size` students, who fill in the `released` notebook's JSON with answers from the bank.
+
+    Most are able but slip now and then. One in ten gets everything right, and one in thirty does nothing. The same
+    seed gives the same class.
+    """
     chance = random.Random(seed)
     cells = list(dict.fromkeys(answer.cell for answer in bank))
     for number in range(size):

@@ -1,4 +1,4 @@
-"""Deals answers out so that no two markers hold the same one, and each gets like answers in a row."""
+"""Hands answers to markers, so that no two hold the same one and each gets similar answers in a row."""
 
 import time
 from collections import defaultdict
@@ -20,13 +20,20 @@ class _MarkerState:
 
 
 class AnswerQueue:
-    """Holds are only in memory. If one is lost, the second save of an answer is refused, and no mark is."""
+    """Remembers which answer each marker holds.
+
+    Holds are kept only in memory. If one is lost, two markers may open one answer: the second save is then refused,
+    so no mark is overwritten.
+    """
 
     def __init__(self) -> None:
         self._markers: dict[str, _MarkerState] = defaultdict(_MarkerState)
 
     def next_for(self, sheet: MarkSheet, marker: str, *, instructor: bool, skip: str = "") -> Group | None:
-        """The marker's next answer, which is theirs until they take another or close the page."""
+        """Choose the marker's next answer and hold it for them. Returns None if none is free.
+
+        `skip` is the signature key of an answer to put last. Only the instructor gets answers that were passed on.
+        """
         state, key = self._markers[marker], sheet.question.key
         if skip:
             state.skipped = [*(one for one in state.skipped if one != (key, skip)), (key, skip)]
@@ -56,6 +63,7 @@ class AnswerQueue:
         return chosen
 
     def hold(self, marker: str, question: str, signature: Signature | None) -> None:
+        """Hold an answer for the marker for HOLD_SECONDS, in place of their last. None holds nothing."""
         state = self._markers[marker]
         state.question, state.held, state.until = question, signature, time.monotonic() + HOLD_SECONDS
 

@@ -19,11 +19,14 @@ _OWN_PICTURE = re.compile(r"!\[|<img", re.IGNORECASE)  # which may be a file bes
 
 @dataclass(frozen=True)
 class Signature:
+    """What is needed to tell whether two answers are identical, or similar."""
+
     key: str  # the same only for answers that a marker could not tell apart
     words: frozenset[str]
     start: str  # to know it by in a list
 
     def overlap(self, other: "Signature") -> float:
+        """Return the share of their words that the two answers have in common, from 0 to 1."""
         shared = len(self.words & other.words)
         return shared / ((len(self.words) + len(other.words) - shared) or 1)
 
@@ -37,13 +40,15 @@ class Answer:
 
 
 class Answers:
+    """Reads graded notebooks. Their answers' signatures are cached until the file changes."""
+
     def __init__(self, course: Course, assignment: str) -> None:
         self._course, self._assignment = course, assignment
         self._paths: dict[tuple[str, str], str] = {}
         self._known: dict[str, tuple[object, dict[str, Signature]]] = {}
 
     def signatures(self, student: str, notebook: str) -> dict[str, Signature]:
-        """By cell, as the notebook is now. Empty if it was not handed in, or could not be read."""
+        """Return the signature of each written answer, by cell id. Empty if the notebook is absent or unreadable."""
         path = self._path(student, notebook)
         try:
             about = os.stat(path)
@@ -60,7 +65,7 @@ class Answers:
         return self._known[path][1]
 
     def cells(self, student: str, notebook: str, *, with_hidden: bool = False) -> list[Cell]:
-        """Of a graded notebook. Only the instructor may be shown those `with_hidden` tests."""
+        """Return a graded notebook's cells, or none. Only the instructor may be shown those `with_hidden` tests."""
         try:
             with open(self._path(student, notebook), "rb") as file:
                 whole = json.load(file)

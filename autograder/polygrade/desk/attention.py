@@ -24,7 +24,7 @@ class Case:
 
 
 def by_cause(standings: list[Standing]) -> dict[str, list[Case]]:
-    """The largest first. A student with two troubles is under both."""
+    """Return the open cases by cause, the commonest first. A student with two problems is under both."""
     causes = defaultdict(list)
     for standing in standings:
         notes = standing.open_notes

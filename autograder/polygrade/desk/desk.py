@@ -20,7 +20,10 @@ from polygrade.totals.standings import Totals
 
 
 class Desk:
+    """The marking of one assignment, for the page and for the spreadsheet."""
+
     def __init__(self, course: Course, assignment: str, database: Engine) -> None:
+        """Raises UserError if nothing is graded yet, or the masters or the settings cannot be read."""
         self.course, self.assignment, self.database = course, assignment, database
         self.answers, self.marks = Answers(course, assignment), Marks(assignment)
         with database.begin() as connection:
@@ -37,7 +40,7 @@ class Desk:
 
     @property
     def questions(self) -> list[Question]:
-        """As the masters are now, or were when they could last be read."""
+        """The questions to mark. While a master cannot be read, they stay as they last were."""
         if (now := self._master_times()) != self._masters:
             self._masters = now
             with suppress(UserError):
@@ -45,10 +48,11 @@ class Desk:
         return self._questions
 
     def members(self, student: str) -> tuple[str, ...]:
-        """All whose work this student's is."""
+        """Return the student's group, or the student alone."""
         return self._groups.get(student, (student,))
 
     def sheet(self, connection: Connection, question: Question) -> MarkSheet:
+        """Return the question's marks within the caller's transaction, without excused students'."""
         decisions = {event.student: event.action for event in self.marks.events(connection, "")}
         excused = self._excused | {
             student for student, action in decisions.items() if action is Action.EXCUSED
@@ -59,7 +63,10 @@ class Desk:
 
     @contextmanager
     def open(self, key: str) -> Iterator[MarkSheet]:
-        """A question's sheet, in a transaction that shuts out every other writer and is committed at the end."""
+        """Give the marks of the question "notebook/cell", in a transaction that shuts out other writers.
+
+        The transaction is committed when the block ends. Raises UserError if there is no such question.
+        """
         question = next((one for one in self.questions if one.key == key), None)
         if question is None:
             raise UserError(f"{key} is no longer a question of {self.assignment}.")

@@ -47,7 +47,7 @@ class Decision:
 
 
 class MarkSheet:
-    """After one of its methods has written, it is out of date: make another."""
+    """The class's marks for one question. After any method has written, it is out of date: open another."""
 
     def __init__(
         self, connection: Connection, marks: Marks, answers: Answers, question: Question, left_out: set[str]
@@ -100,6 +100,7 @@ class MarkSheet:
         return [text for text, _ in counts.most_common() if text]
 
     def decide(self, decision: Decision, author: str) -> MarkState:
+        """Return the mark that a marker's entry amounts to, unsaved. Raises UserError if the entry is not valid."""
         if decision.ticked is None and decision.score is None:
             raise UserError("Tick an item, choose no credit, or type a score.")
         if decision.score is not None and not self._fits(decision.score):

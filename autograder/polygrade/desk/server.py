@@ -49,7 +49,11 @@ _HEADERS = {
 
 
 def listen(host: str, port: int, tls: ssl.SSLContext | None) -> list[socket.socket]:
-    """Refuses to carry marks and links over a network in the clear."""
+    """Bind and return the server's sockets.
+
+    Raises UserError if that fails, or if the host is not loopback and there is no TLS, since marks and links would
+    then cross a network in the clear.
+    """
     try:
         addresses = [found[4][0] for found in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
         if not tls and not all(ipaddress.ip_address(address).is_loopback for address in addresses):
@@ -70,7 +74,10 @@ async def serve(
     tls: ssl.SSLContext | None,
     ready: Callable[[], None],
 ) -> None:
-    """Until the process is interrupted. Markers' requests are served one at a time, on this thread."""
+    """Serve the desk on the sockets until the process is interrupted. `ready` is called once it answers.
+
+    Markers' requests are served one at a time, on this thread.
+    """
     marking = MarkingPage(desk)
     instructing = InstructorPage(desk, marking, team)
     marking.overview(INSTRUCTOR)  # reads every notebook once, so that no marker waits for that

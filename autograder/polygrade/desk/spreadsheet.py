@@ -35,7 +35,10 @@ class Imported:
 
 
 def export_marks(desk: Desk, path: Path) -> int:
-    """Write every answer with its mark and comment so far, like ones in a row. Returns the number of rows."""
+    """Write every answer with its mark and comment to a CSV file, similar answers together.
+
+    Returns the number of rows. Raises UserError if another file is in the way.
+    """
     rows = []
     for question in desk.questions:
         with desk.open(question.key) as sheet:
@@ -53,7 +56,10 @@ def export_marks(desk: Desk, path: Path) -> int:
 
 
 def import_marks(desk: Desk, path: Path) -> Imported:
-    """Save the rows that were edited: all of them or, if any is faulty or has changed here since, none."""
+    """Save the edited rows of a file from `export_marks`, and return how many there were.
+
+    If any row is faulty, or its answer or mark has changed since, nothing is saved and UserError lists the rows.
+    """
     table = read_table(
         path,
         lambda cells: set(_READ) <= set(map(_heading, cells)),

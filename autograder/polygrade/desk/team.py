@@ -13,7 +13,10 @@ MAX_NAME_CHARS = 40
 
 
 class Team:
+    """An assignment's markers, each with a secret token. The instructor is always one of them."""
+
     def __init__(self, course: Course, assignment: str) -> None:
+        """Load the stored team, or start one. Raises UserError if a later polygrade stored it."""
         self._path = course.workspace / f"{assignment}.markers.json"
         stored = json.loads(self._path.read_text("utf-8")) if self._path.exists() else {}
         if stored.get("version", FORMAT_VERSION) > FORMAT_VERSION:
@@ -22,13 +25,14 @@ class Team:
         self.add(INSTRUCTOR)
 
     def name_of(self, token: str) -> str | None:
+        """Return the marker who has this token, or None."""
         given = token.encode(errors="replace")
         return next(
             (name for name, own in self.tokens.items() if secrets.compare_digest(own.encode(), given)), None
         )
 
     def add(self, name: str) -> None:
-        """A marker who is there already keeps their link."""
+        """Add a marker and save the team. An existing one keeps their token. Raises UserError for a bad name."""
         name = " ".join(name.split())
         if not name or len(name) > MAX_NAME_CHARS or not name.isprintable():
             raise UserError(f"A marker's name has 1 to {MAX_NAME_CHARS} characters.")

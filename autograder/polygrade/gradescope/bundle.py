@@ -17,11 +17,19 @@ _HERE = Path(__file__).parent
 
 
 def notebook_seconds(plan: Plan, minutes: int) -> float:
-    """A fifth of Gradescope's timeout at most: the solution and the submission each run twice, after a start-up."""
+    """Return a notebook's time limit under a Gradescope timeout of `minutes`.
+
+    It is at most a fifth of the timeout, since the solution and the submission each run twice, after a start-up.
+    """
     return min(plan.limits.notebook_seconds, minutes * 60 / 5)
 
 
 def write_bundle(plan: Plan, path: Path, *, memory_mb: int, visibility: str, minutes: int) -> None:
+    """Write the plan's autograder zip to `path`.
+
+    `memory_mb` limits a notebook. `minutes` is the timeout set on Gradescope, and `visibility` is Gradescope's word
+    for when students see their scores.
+    """
     limits = replace(plan.limits, memory_mb=memory_mb, notebook_seconds=notebook_seconds(plan, minutes))
     plan = replace(plan, limits=limits, isolation=Isolation(enabled=True))
     files = {

@@ -50,23 +50,27 @@ class History:
 
     @property
     def latest(self) -> Attempt:
+        """The newest attempt, or the one that --replace chose."""
         return self.attempts[self.chosen]
 
     @property
     def current(self) -> Attempt:
-        """The one in submitted/, which a deadline can make an earlier one."""
+        """The attempt in submitted/. The policy on deadlines may make that an earlier one than `latest`."""
         return self.attempts[self.chosen if self.placed is None else self.placed]
 
 
 def collected(course: Course, assignment: str = "") -> Path:
+    """Return the path of collected/, or of one assignment's folder in it."""
     return course.root / "collected" / assignment
 
 
 def saved_roster(course: Course, assignment: str) -> Path:
+    """Return where the roster last given to `collect` is kept. It may not exist."""
     return collected(course, assignment) / "roster.csv"
 
 
 def read_histories(course: Course, assignment: str) -> dict[str, History]:
+    """Return each student's attempts, by id. Raises UserError if the record is damaged or of a later format."""
     histories = {}
     for student, stored in read_record(collected(course, assignment) / "record.json").items():
         stored["person"] = Person(**stored["person"])
@@ -80,7 +84,10 @@ def write_histories(course: Course, assignment: str, histories: dict[str, Histor
 
 
 def read_extensions(course: Course, assignment: str) -> dict[str, str]:
-    """The deadlines that the LMS has granted, by student: as `Attempt.time`, or empty if unreadable."""
+    """Return the deadlines that the LMS granted, by student: in ISO 8601, or "" if one could not be read.
+
+    Raises UserError if the record is damaged or of a later format.
+    """
     return read_record(collected(course, assignment) / "extensions.json")
 
 

@@ -57,6 +57,10 @@ def _is_same(one: Attempt, other: Attempt) -> bool:
 
 
 def is_older(one: Attempt, other: Attempt, zone: tzinfo | None) -> bool:
+    """Whether `one` is known to precede `other`: by time, else by Canvas's file id, else by download.
+
+    A time with no zone is read in `zone`.
+    """
     first, second = one.moment(zone or UTC), other.moment(zone or UTC)
     if first and second:
         return first < second

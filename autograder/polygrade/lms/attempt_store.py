@@ -29,11 +29,14 @@ BAD_NAME = {errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno
 
 
 class AttemptStore:
+    """The files of one assignment's attempts. Each is in a folder named by its digest."""
+
     def __init__(self, course: Course, assignment: str) -> None:
         self.course, self.assignment = course, assignment
         self.draft = course.workspace / f"{assignment}.collecting"
 
     def keep(self, student: str, lms: str, upload: Upload) -> Attempt:
+        """Store an upload's files, and return its record. Refused files are listed in the record's `problems`."""
         shutil.rmtree(self.draft, ignore_errors=True)
         self.draft.mkdir()
         refusals = self._unpack(upload)
@@ -65,7 +68,11 @@ class AttemptStore:
         )
 
     def place(self, student: str, history: History, wanted: int, zone: tzinfo | None) -> Path | None:
-        """Edits in submitted/ stay until another attempt is `wanted`. Returns where they then went."""
+        """Put the attempt at position `wanted` in submitted/, and note that in `history`.
+
+        Edits made there stay until another attempt is wanted. They are then moved, and their new folder is
+        returned.
+        """
         edited, attempt = None, history.attempts[wanted]
         folder = self.course.submitted(student, self.assignment)
         timestamp = nbgrader_timestamp(attempt.moment(zone))
@@ -92,6 +99,7 @@ class AttemptStore:
         return edited
 
     def file_hashes(self, student: str, attempt: Attempt) -> frozenset[bytes]:
+        """Return `file_hashes` of a stored attempt's folder."""
         return file_hashes(self._folder(student, attempt.digest))
 
     def _folder(self, student: str, name: str) -> Path:
@@ -130,7 +138,10 @@ class AttemptStore:
 
 
 def file_hashes(folder: Path) -> frozenset[bytes]:
-    """Equal for the same work. An LMS renames a file that is handed in again, and adds receipts."""
+    """Return the hashes of a folder's files, which are equal for the same work.
+
+    Names and receipts are left out, since an LMS renames a file that is handed in again, and adds receipts.
+    """
     files = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
     work = (path for path in files if path.name not in (*RECEIPTS, blackboard.RECEIPT))
     return frozenset(hashlib.sha256(path.read_bytes()).digest() for path in work)
@@ -153,6 +164,7 @@ def _write(entry: Entry, target: Path) -> str:
 
 
 def timestamp_in(folder: Path) -> str:
+    """Return the text of the folder's timestamp.txt, or "" if there is none."""
     path = folder / TIMESTAMP
     return (
         path.read_text("utf-8-sig", errors="replace").strip()

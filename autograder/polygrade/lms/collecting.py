@@ -1,4 +1,4 @@
-"""From an LMS download to submitted/: recognise, join to the roster and keep; then place."""
+"""Takes an LMS download into collected/, and from there into submitted/."""
 
 import shutil
 import zipfile
@@ -54,7 +54,12 @@ def collect(
     matches: list[str] | None = None,
     force: bool = False,
 ) -> Collection:
-    """Keep the download's attempts in collected/, for `place_attempts`. The caller holds the assignment's lock."""
+    """Store the attempts in the zip or folder `source`, and enrol its students. Returns what was found.
+
+    `matches` are the values of --match, and `force` is --replace. Nothing reaches submitted/ until
+    `place_attempts`. The caller holds the assignment's lock. Raises UserError if the download cannot be read or
+    matched to the roster.
+    """
     zone, store = time_zone(course), AttemptStore(course, assignment)
     _check_source(course, assignment, source)
     with course.locked("the list of students"), read_tree(source) as entries:
@@ -98,9 +103,10 @@ def collect(
 def place_attempts(
     course: Course, assignment: str, wanted: Mapping[str, int], just_collected: Container[str] = ()
 ) -> list[Path]:
-    """Put each student's `wanted` attempt in submitted/, and a group's in one member's folder only.
+    """Put each student's `wanted` attempt, by position, in submitted/. A group's goes to one member only.
 
-    A folder that was removed comes back only for those `just_collected`. Returns where edited work was moved.
+    A folder that was removed comes back only for students `just_collected`. Returns the folders to which work that
+    had been edited in submitted/ was moved.
     """
     histories, store, zone = (
         read_histories(course, assignment),

@@ -11,4 +11,5 @@ GRADES_FIRST = (
 
 
 def exports(course: Course) -> Path:
+    """Return the folder for exported files, which may not exist yet."""
     return course.root / "exports"

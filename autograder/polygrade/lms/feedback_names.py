@@ -21,7 +21,11 @@ class FeedbackName:
 def feedback_names(
     course: Course, assignment: str, students: list[str], page_name: str
 ) -> dict[str, FeedbackName]:
-    """For those of `students` whom the LMS can be given a file for. Without such an LMS, each has a folder."""
+    """Return the name of each student's file in the feedback zip, as their LMS needs it.
+
+    A student whom the LMS cannot be given a file for is left out. Without such an LMS, each gets a folder with
+    `page_name` in it.
+    """
     latest = {student: history.latest for student, history in read_histories(course, assignment).items()}
     if not any(attempt.reply_prefix or attempt.lms == Lms.MOODLE for attempt in latest.values()):
         return {student: FeedbackName(f"{student}/{page_name}") for student in students}

@@ -24,6 +24,8 @@ NOT_ASSIGNED = "n/a"
 
 @dataclass
 class FilledGradebook:
+    """What went into an LMS's grade file. `changed` and `left_out` are lines for the instructor."""
+
     heading: str
     our_maximum: float
     their_maximum: float | None  # where the file gives one
@@ -35,6 +37,11 @@ class FilledGradebook:
 def fill_gradebook(
     course: Course, assignment: str, standings: list[Standing], roster: Roster, path: Path, wanted: str | None
 ) -> FilledGradebook:
+    """Write the LMS's grade file to `path`, with the final totals scaled to its column's maximum.
+
+    `wanted` is the column's title, if the instructor chose one. A student whose total is not final, or conflicts
+    with what the roster shows, is left out. Raises UserError if no single column fits, or no student matches a row.
+    """
     others = [name for name in course.assignments() if name != assignment]
     column = find_column(roster, assignment, others, wanted)
     ours = max(standing.max_score for standing in standings)
@@ -98,6 +105,7 @@ def fill_gradebook(
 def _objection(
     standing: Standing, row: Row, before: str, history: History | None, extended: str | None
 ) -> str:
+    """Why this student's total must not be written, or "". `before` is what the LMS has for them."""
     if before.casefold() in EXCUSED:
         return "excused in the LMS"
     if before.casefold() == NOT_ASSIGNED:

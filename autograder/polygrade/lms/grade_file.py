@@ -23,7 +23,7 @@ KEPT = {
 
 
 def is_tab_separated(roster: Roster) -> bool:
-    """Blackboard alone takes tabs, and UTF-16. The others want commas and UTF-8, however their file was saved."""
+    """Whether the grade file for this roster has tabs. Only Blackboard takes them; the others need commas."""
     return (roster.lms, roster.saved.delimiter) == (Lms.BLACKBOARD, "\t")
 
 

@@ -21,7 +21,10 @@ MAX_ID_CHARACTERS = 48  # four bytes each still fit a file name
 
 
 def read_known_students(course: Course) -> dict[str, Person]:
-    """Everyone whom collect has met, nbgrader's gradebook lists, or submitted/ has a folder for."""
+    """Return, by id, everyone whom collect has met, the gradebook lists, or submitted/ has a folder for.
+
+    Raises UserError if collected/students.json is damaged.
+    """
     stored = {student: Person(**fields) for student, fields in read_record(_path(course)).items()}
     folders = itertools.chain.from_iterable(map(course.submitters, course.assignments()))
     known = {student: person("", {"id": student}) for student in folders}
@@ -53,6 +56,7 @@ def give_ids(
 
 
 def remember(course: Course, known: dict[str, Person], met: dict[str, Person]) -> None:
+    """Save the known students, updated with those `met` in a download."""
     write_record(_path(course), _updated(known, met))
 
 

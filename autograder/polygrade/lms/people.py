@@ -23,6 +23,8 @@ def participant(assignment: str) -> str:
 
 @dataclass(frozen=True)
 class Person:
+    """A name, and the ids by which an LMS or the course knows someone."""
+
     name: str = ""
     ids: dict[str, str] = field(default_factory=dict)  # by kind
 
@@ -35,7 +37,7 @@ class Person:
 
 
 def person(name: str = "", ids: Mapping[str, str] | None = None) -> Person:
-    """A person without empty ids. Many sites use the email address as the login."""
+    """Make a Person, leaving out empty ids. A login that is an email address counts as the email too."""
     given = {kind: value.strip() for kind, value in (ids or {}).items() if value.strip()}
     if "@" in given.get("login", ""):
         given.setdefault("email", given["login"])
@@ -43,7 +45,7 @@ def person(name: str = "", ids: Mapping[str, str] | None = None) -> Person:
 
 
 def fold(text: str) -> str:
-    """macOS decomposes accents in file names, and no LMS minds the case of a login."""
+    """Return a form for comparing names and ids, in which case and the encoding of accents make no difference."""
     return unicodedata.normalize("NFKC", text).casefold()
 
 
@@ -52,7 +54,10 @@ def words(name: str) -> list[str]:
 
 
 def name_variants(someone: Person) -> set[str]:
-    """The name in any order of its words. Some Brightspace sites put the login in front of it."""
+    """Return forms of the name in which the order of its words makes no difference.
+
+    One form includes the login, which some Brightspace sites put in front of the name.
+    """
     names = [someone.name, f"{someone.ids.get('login', '')} {someone.name}"] if someone.name else []
     return {" ".join(sorted(words(name))) for name in names}
 

@@ -42,6 +42,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Roster:
+    """A gradebook export or class list: the table as it was saved, and the rows that are students'."""
+
     path: Path
     lms: Lms
     saved: Table
@@ -57,11 +59,15 @@ class Roster:
 
 
 def plain(heading: str) -> str:
-    """`SIS User ID` as `sisuserid`."""
+    """Return a heading in lower case with only its letters and digits: `SIS User ID` gives `sisuserid`."""
     return re.sub(r"[\W_]", "", fold(heading))
 
 
 def read_roster(path: Path, assignment: str) -> Roster:
+    """Read a gradebook export or class list, and recognise its LMS.
+
+    Raises UserError if it is neither, lists no students, or has a malformed or repeated id.
+    """
     saved = read_table(
         path,
         _recognise,
@@ -133,7 +139,10 @@ def _read_row(lms: Lms, headings: list[str], values: list[str], assignment: str)
 
 
 def bare_id(cell: str) -> str:
-    """Without Brightspace's #, or the marks with which a spreadsheet keeps leading zeros."""
+    """Return an id without Brightspace's #, or the marks with which a spreadsheet keeps leading zeros.
+
+    Raises ValueError if a spreadsheet has rounded it.
+    """
     if re.fullmatch(r"\d[.,]\d+E\+\d+", cell):
         raise ValueError(f"a spreadsheet has rounded an id to {cell}; export the gradebook again")
     return re.sub(r"""^[#']|^="(.*)"$""", r"\1", cell)

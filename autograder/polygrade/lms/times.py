@@ -12,6 +12,7 @@ from polygrade.errors import UserError
 
 
 def time_zone(course: Course) -> tzinfo | None:
+    """Return the zone in Deadlines.timezone, or None if it is not set. Raises UserError for an unknown one."""
     name = course.section(Deadlines).timezone
     try:
         return ZoneInfo(name) if name else None

@@ -8,11 +8,12 @@ _DOCSTRING = re.compile(r'\s*+(?:"""|\'\'\')\s*+(.{1,300}?)(?:"""|\'\'\'|\n)')
 
 
 def joined(text: Any) -> str:
-    """Notebooks store text as one string or as a list of lines."""
+    """Return a notebook's text as one string, whether it was stored so or as a list of lines."""
     return "".join(text)
 
 
 def shorten(text: str, longest: int = LONGEST_TEXT) -> str:
+    """Return the text or, if it is over `longest` characters, its start and end with a note between them."""
     if len(text) <= longest:
         return text
     return (

@@ -26,6 +26,8 @@ PAGE_CHARACTERS = 20_000_000
 
 @dataclass(frozen=True)
 class ShownCell:
+    """A cell as safe HTML."""
+
     grade_id: str
     kind: str  # "markdown", "code" or "raw"
     is_answer: bool
@@ -44,6 +46,7 @@ class PageCells:
         self._room = PAGE_CHARACTERS
 
     def render(self, cell: dict[str, Any]) -> ShownCell:
+        """Return a notebook's cell as safe HTML. One that cannot be formatted is shown as plain text."""
         try:
             with _processor_time(min(CELL_SECONDS, self._deadline - time.process_time())):
                 source, outputs = self._format(cell)
@@ -79,7 +82,7 @@ class PageCells:
         return as_text(source), []
 
     def picture(self, name: str) -> str | None:
-        """The data URL of a picture file in one of the folders."""
+        """Return the data URL of a picture file in one of the folders, or None if it is absent or too large."""
         kind = mimetypes.guess_type(name)[0]
         for folder in self._folders if kind in IMAGE_TYPES else []:
             path = (folder / name).resolve()

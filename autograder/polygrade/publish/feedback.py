@@ -43,7 +43,7 @@ class Pages:
         self._people = {one.student: one.name for one in standings}
 
     def stamp(self, standing: Standing) -> str:
-        """Changes whenever the page would."""
+        """Return a digest of all that a student's page is made from, to tell later whether it is up to date."""
         made_from = [
             __version__,
             replace(self._in_zone(standing), accepted=frozenset(), holds=tuple(standing.open_holds)),
@@ -116,9 +116,9 @@ class Pages:
 def write_feedback(
     course: Course, assignment: str, standings: list[Standing], *, keep_current: bool = False
 ) -> dict[str, list[Path]]:
-    """Write a page for everyone who has marks or a decision, and return it by student.
+    """Write a page in feedback/ for everyone who has marks or a decision. Returns the paths, by student.
 
-    With `keep_current`, a page that was made from the same marks and notebooks is left alone.
+    With `keep_current`, a page that is up to date is left alone. Raises UserError if another file is in the way.
     """
     written, converter = {}, course.converter(GenerateFeedback)
     refuse_unhonoured(converter, "generate_feedback")
@@ -147,7 +147,7 @@ def write_feedback(
 
 
 def _save(path: Path, html: bytes) -> None:
-    """In place of a page of ours or of nbgrader's, whose feedback has a table of contents of this kind."""
+    """Write a page. It may replace only one of ours, or one of nbgrader's, which is known by its table of contents."""
     if path.exists() and not _has_stamp(path, _MARK) and b'<div id="toc">' not in path.read_bytes():
         raise refusal([path])
     with written_whole(path) as draft:

@@ -24,7 +24,11 @@ class FeedbackZip:
 def write_feedback_zip(
     course: Course, assignment: str, standings: list[Standing], written: dict[str, list[Path]]
 ) -> FeedbackZip:
-    """`written` are the pages in feedback/. A file that a whole group can see has nothing personal in it."""
+    """Write the zip of feedback for the LMS to exports/, and say whom it reaches.
+
+    `written` is what `write_feedback` returned. A file that a whole group can see has nothing personal in it.
+    Raises UserError if another file is in the way.
+    """
     pages, path = Pages(course, assignment, standings), exports(course) / f"{assignment}-feedback.zip"
     everyone = {one.student: one for one in standings}
     page_name = f"feedback-{pages.names[0]}.html"

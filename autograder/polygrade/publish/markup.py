@@ -32,20 +32,25 @@ def as_text(text: str) -> Markup:
 
 
 def as_code(source: str) -> Markup:
+    """Return Python source as highlighted HTML."""
     return as_text(source) if len(source) > LONGEST_TEXT else Markup(_convert(_highlight, source))
 
 
 def as_markdown(source: str, images: Images) -> Markup:
-    """Markdown as Jupyter reads it, with mathematics as MathML."""
+    """Return markdown as safe HTML, read as Jupyter reads it, with mathematics as MathML.
+
+    A picture is embedded if it was pasted in or `images` finds it. Any other leaves only its description.
+    """
     return _with_images(_markdown, source, images)
 
 
 def as_html(html: str, images: Images) -> Markup:
+    """Return HTML made safe, with pictures treated as in `as_markdown`."""
     return _with_images(_clean, html, images)
 
 
 def as_comment(text: str) -> Markup:
-    """Markdown and mathematics, in which HTML stays text and line breaks count."""
+    """Return a marker's markdown and mathematics as safe HTML. Tags are shown as text, and line breaks are kept."""
     if len(text) > LONGEST_TEXT:
         return as_text(text)
     return Markup(_embed(_convert(_comment, text), lambda address: None))

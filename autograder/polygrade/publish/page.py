@@ -1,4 +1,4 @@
-"""What the feedback pages and the class report share: templates, number formats and writing."""
+"""Fills in the templates of the feedback pages and the class report."""
 
 import re
 from functools import cache
@@ -22,10 +22,12 @@ def with_code(hint: str) -> Markup:
 
 
 def render(template: str, /, **values: Any) -> bytes:
+    """Return a template from templates/, filled with the values, as UTF-8. Values are escaped unless Markup."""
     return _environment().get_template(template).render(values).encode(errors="replace")
 
 
 def syntax_colours(style: str = "default") -> Markup:
+    """Return the CSS that colours highlighted code in this Pygments style."""
     return Markup(
         "".join(rule.partition("/*")[0] for rule in HtmlFormatter(style=style).get_token_style_defs("pre"))
     )

@@ -14,7 +14,11 @@ from polygrade.records import Standing, Status
 
 
 def write_report(course: Course, assignment: str, standings: list[Standing]) -> Path:
-    """Write the report, and whichever of the students' pages that it links to are missing or out of date."""
+    """Write the class report to reports/, and return its path.
+
+    The students' pages that it links to are written too, where missing or out of date. Raises UserError if another
+    file is in the way.
+    """
     path = course.root / "reports" / f"{assignment}.html"
     pages = write_feedback(course, assignment, standings, keep_current=True)
     questions = class_summary.questions(standings)

@@ -21,7 +21,11 @@ TERM_LAST = ["dropped", "slip_days_left", "total_percent", "why_no_total"]
 def export_plain(
     course: Course, assignment: str, standings: list[Standing], path: Path | None = None
 ) -> Path:
-    """A cell stays empty until its number is settled, so that a 0 is always an earned 0."""
+    """Write an assignment's grades to `path`, or to exports/, and return the path.
+
+    A cell stays empty until its number is settled, so a 0 is always an earned 0. Raises UserError if another file
+    is in the way.
+    """
     path = path or exports(course) / f"{assignment}.csv"
     questions = list(dict.fromkeys((mark.notebook, mark.cell) for s in standings for mark in s.marks))
     several = len({notebook for notebook, _ in questions}) > 1
@@ -35,6 +39,10 @@ def export_plain(
 
 
 def export_term(course: Course, term: TermTotals, path: Path | None = None) -> Path:
+    """Write the term's totals to `path`, or to exports/, and return the path.
+
+    Raises UserError if another file is in the way.
+    """
     path = path or exports(course) / "term-totals.csv"
     titles = [
         as_text(f"{name} (of {number(points)})" if points else name) for name, points in term.points.items()

@@ -10,7 +10,7 @@ from polygrade.errors import UserError
 
 
 def student_view(notebook: dict[str, Any]) -> None:
-    """Remove everything hidden from `notebook`, in place."""
+    """Remove everything hidden from `notebook`, in place. Raises UserError if polygrade did not grade it."""
     if "polygrade" not in notebook["metadata"]:
         raise UserError("this notebook was not graded by polygrade, so its outputs may show hidden tests.")
     for cell in notebook["cells"]:

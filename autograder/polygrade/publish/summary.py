@@ -11,6 +11,7 @@ from polygrade.store.writer import Change
 
 
 def grading_summary(standings: list[Standing], changes: list[Change], warnings: list[str]) -> Iterator[str]:
+    """Yield the lines that sum up a grading run: statuses, points, changes, repairs and who needs attention."""
     counts = Counter(standing.status for standing in standings)
     yield "Status: " + ", ".join(f"{counts[status]} {status}" for status in Status if counts[status])
     yield from _range_of_points(standings)

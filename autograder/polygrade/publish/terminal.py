@@ -1,4 +1,4 @@
-"""Prints the lists with which collect and export end."""
+"""Prints text that may come from students."""
 
 import sys
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ def printable(text: str) -> str:
 
 
 def print_list(title: str, lines: Iterable[object]) -> None:
-    """Nothing for an empty list. Control characters in students' text never reach the terminal."""
+    """Print a title with a count, and the lines below it, made printable. Prints nothing if there are none."""
     shown = [printable(str(line)) for line in lines]
     if shown:
         text, encoding = "\n  ".join([f"{title} ({len(shown)}):", *shown]), sys.stdout.encoding or "utf-8"

@@ -17,10 +17,12 @@ class ResultKind(StrEnum):
 
 
 def points(value: float) -> str:
+    """Return a score with at most two decimals."""
     return f"{round(value, 2) + 0.0:g}"
 
 
 def plural(count: float, noun: str) -> str:
+    """Return a count with its noun, such as "1 point" or "2.5 points"."""
     return f"{round(count, 2):,g} {noun}{'' if count == 1 else 's'}"
 
 
@@ -29,7 +31,7 @@ def moment(time: datetime) -> str:
 
 
 def result_kind(mark: Mark) -> ResultKind:
-    """How a mark is counted and coloured: waiting, full, part, blank or none."""
+    """Return how the mark is counted and coloured."""
     if mark.awaits_marking:
         return ResultKind.WAITING
     if mark.relief:

@@ -35,6 +35,8 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImpleme
 
 @dataclass(frozen=True)
 class Entry:
+    """One file in a folder or a zip. Call `read` only if it has no `refusal`."""
+
     name: str  # relative, with forward slashes
     size: int  # `read` never returns more from a zip, whatever the zip claims
     refusal: str  # why it must not be read, or ""
@@ -43,7 +45,10 @@ class Entry:
 
 @contextmanager
 def read_tree(source: Path | BinaryIO) -> Iterator[list[Entry]]:
-    """The files in a folder or a zip, by name, without checkpoints and other clutter."""
+    """Give the files in a folder or a zip, sorted by name, without checkpoints and other clutter.
+
+    They can be read only within the block. Raises OSError, or one of ZIP_ERRORS for a bad zip.
+    """
     if isinstance(source, Path) and source.is_dir():
         yield sorted(_folder_entries(source), key=lambda entry: entry.name)
     else:

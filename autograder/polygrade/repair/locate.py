@@ -19,6 +19,8 @@ _DOCUMENTS = (".pdf", ".doc", ".docx", ".odt", ".rtf", ".md", ".jpg", ".jpeg", "
 
 @dataclass(frozen=True)
 class Located:
+    """What was found in one submission."""
+
     notebooks: dict[str, Rebuilt]  # by name; one that was not found is left out
     files: dict[str, bytes]  # the student's other files that count
     notes: list[Note]

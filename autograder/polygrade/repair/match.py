@@ -34,6 +34,7 @@ class Matching:
 
 
 def normalised(text: str) -> str:
+    """Return the text in a form for comparing: runs of white space become one space, and pasted pictures go."""
     return " ".join(without_pictures(text).split())
 
 
@@ -59,6 +60,7 @@ def instructor_text_share(master: list[MasterCell], cells: list[StudentCell]) ->
 
 
 def match_cells(master: list[MasterCell], cells: list[StudentCell]) -> Matching:
+    """Return which of the student's cells stands for each of the master's."""
     return _Matcher(master, cells).run()
 
 

@@ -22,11 +22,13 @@ _OTHER_FORMATS = {
 
 
 class Unreadable(Exception):
-    """Completes the sentence "The file ..."."""
+    """A file is not a usable notebook. The message completes the sentence "The file ..."."""
 
 
 @dataclass(frozen=True)
 class StudentCell:
+    """A cell as it was handed in, with every field made to have its proper type."""
+
     cell_type: str
     source: str
     name: str  # nbgrader's grade_id, or ""
@@ -52,6 +54,7 @@ class StudentCell:
 
 
 def parse_notebook(data: bytes) -> list[StudentCell]:
+    """Return the cells of a notebook file, of format 3 or 4. Raises Unreadable if it is none, or too large."""
     try:
         notebook = json.loads(data)
     except (ValueError, RecursionError):

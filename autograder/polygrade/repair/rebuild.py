@@ -26,11 +26,14 @@ class Cell:
 
     @property
     def name(self) -> str:
+        """nbgrader's grade_id, or ""."""
         return self.master.name if self.master else ""
 
 
 @dataclass(frozen=True)
 class Rebuilt:
+    """A notebook that is ready to run: the master with a student's work in it, and notes on any repairs."""
+
     master: MasterNotebook
     cells: list[Cell]
     notes: list[Note]
@@ -97,18 +100,22 @@ def with_answers(master: MasterNotebook, answers: dict[str, str]) -> Rebuilt:
 
 
 def model_answers(master: MasterNotebook) -> dict[str, str]:
+    """Return the source of each of the instructor's answers, by cell id."""
     return {cell.name: cell.solution for cell in master.cells if cell.role is Role.ANSWER}
 
 
 def solved(master: MasterNotebook) -> Rebuilt:
+    """Return the master with the instructor's own answers in it."""
     return with_answers(master, model_answers(master))
 
 
 def rebuild(master: MasterNotebook, cells: list[StudentCell]) -> Rebuilt:
+    """Return the master with a student's answers and extra cells in it. Locked cells and tests are restored."""
     return _Builder(master, cells, match_cells(master.cells, cells)).run()
 
 
 def instructors_cell(master: MasterCell, *, runs: bool = True) -> Cell:
+    """Return a master's cell as it was released."""
     runs = runs and "skip-execution" not in master.metadata.get("tags", ())
     return Cell(master.cell_type, master.released, master, False, runs, master.attachments)
 

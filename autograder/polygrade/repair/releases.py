@@ -12,7 +12,7 @@ Release = dict[str, list[StudentCell]]  # the notebooks as students got them, by
 
 
 def closest(releases: Sequence[Release], handed_in: Release) -> list[int]:
-    """The positions of the releases that the work is most like. Only what releases differ in can tell."""
+    """Return the positions of the releases that the work is most like: several, if it fits them equally."""
     costs = [0] * len(releases)
     for name, cells in handed_in.items():
         with_checksums = any("checksum" in cell.settings for cell in cells)  # which Colab removes

@@ -14,6 +14,8 @@ ZIP_DEPTH = 2
 
 @dataclass(frozen=True)
 class Submission:
+    """One student's files, by relative path, as plain data that can travel to another machine."""
+
     student: str
     files: dict[str, bytes]
     notes: list[Note] = field(default_factory=list)
@@ -29,6 +31,7 @@ class _TooLarge(Exception):
 
 
 def read_submission(student: str, folder: Path, max_mb: int, max_files: int) -> Submission:
+    """Read a student's folder. One that is over the limits or cannot be read gives a note and no files."""
     try:
         with read_tree(folder) as entries:
             files, refused = _read(entries, "", max_mb * MB, max_files)
@@ -41,7 +44,10 @@ def read_submission(student: str, folder: Path, max_mb: int, max_files: int) -> 
 
 
 def unzipped(submission: Submission, max_mb: int, max_files: int) -> Submission:
-    """The submission with the contents of its zips, each as a folder named after the zip."""
+    """Return the submission with the contents of its zips added, each as a folder named after the zip.
+
+    A zip that is damaged, or would pass the limits, gives a note.
+    """
     files, notes, refused = dict(submission.files), list(submission.notes), dict(submission.refused)
     fresh = submission.files
     for _ in range(ZIP_DEPTH):

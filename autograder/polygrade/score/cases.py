@@ -28,6 +28,8 @@ class _Failure(NamedTuple):
 
 @dataclass(frozen=True)
 class Judgement:
+    """What a test's hidden cases earn, as a share of its points from 0 to 1, and why."""
+
     share: float
     hint: str = ""  # safe to show to the student
     mistake: str = ""
@@ -51,7 +53,11 @@ def require_whole_points(comparisons: Sequence[Comparison], points: float, test:
 
 
 def decide_cases(comparisons: Sequence[Comparison], claims: Sequence[Mapping[str, Any]]) -> list[Case] | None:
-    """Each case with what the judge finds in it, or None if the claims are not those of the solution's run."""
+    """Pair each case with what the judge finds in the student's claim for it.
+
+    Returns None if the claims are not those that the solution's run made. Raises CriterionError if a check is
+    faulty.
+    """
     if [claim["reference"] for claim in claims] != [one.name for one in comparisons]:
         return None
     return [Case(one, one.decide(claim)) for one, claim in zip(comparisons, claims, strict=True)]

@@ -18,7 +18,11 @@ _KEPT_OF_A_RUN = ("ending", "reason", "error", "message", "mistake", "value", "s
 def executed_notebook(
     notebook: Rebuilt, decided: Runs, shown: Runs, scores: list[Score], *, inputs: str = "", banner: str = ""
 ) -> bytes:
-    """`inputs` is a digest of all that the showing pass depends on. A `banner` marks a stand-in."""
+    """Return the notebook file that markers see, with the showing pass's outputs and notes on hidden tests.
+
+    `inputs` is a digest of all that the showing pass depends on, by which `read_shown` can reuse it. A `banner`
+    marks the notebook as a stand-in for one that could not be graded, and is shown at its top.
+    """
     details = {score.cell: score.detail for score in scores}
     cells = [{"cell_type": "raw", "metadata": {}, "source": banner}] if banner else []
     counts = {position: count for count, position in enumerate(shown, start=1)}
@@ -47,7 +51,7 @@ def executed_notebook(
 
 
 def read_shown(executed: bytes | None, inputs: str) -> Runs | None:
-    """The showing pass that an executed notebook holds, if it was made from the same inputs."""
+    """Return the showing pass stored in an executed notebook, or None unless it had the same `inputs`."""
     try:
         notebook = nbformat.v4.to_notebook(json.loads(executed or ""))  # Jupyter may have split its texts
         if notebook.metadata.polygrade.shown != inputs:

@@ -16,7 +16,10 @@ MAX_CAUSES = 3
 def run_notes(
     notebook: Rebuilt, decided: Runs, shown: Runs, scores: list[Score], *, named: bool
 ) -> list[Note]:
-    """With `named`, each note starts with the notebook's name."""
+    """Return notes on cells that were stopped, scores that are held, replaced tools and grader faults.
+
+    With `named`, each note starts with the notebook's name.
+    """
     notes = [
         *_stops(notebook, decided, shown, scores),
         *_held(notebook, decided, shown, scores),
@@ -34,7 +37,7 @@ def run_notes(
 
 
 def cell_name(notebook: Rebuilt, position: int) -> str:
-    """Its id or, failing that, the number beside it in the graded notebook."""
+    """Return the id of the cell at this position or, failing that, its number as "In [6]"."""
     return notebook.cells[position].name or f"In [{notebook.running.index(position) + 1}]"
 
 

@@ -1,4 +1,4 @@
-"""Finds the tests whose points may have been lost to our surroundings, not to the answer."""
+"""Finds the tests that may have lost points to the grading machine, as by a missing library, and not to the answer."""
 
 import ast
 import builtins

@@ -10,6 +10,8 @@ Runs = dict[int, CellRun]  # of one pass, by position in the rebuilt notebook
 
 @dataclass(frozen=True)
 class Score:
+    """What one question earned."""
+
     notebook: str
     cell: str
     outcome: Outcome
@@ -25,6 +27,8 @@ class Score:
 
 @dataclass(frozen=True)
 class Result:
+    """All that grading one submission produced, for the writer to store."""
+
     student: str
     scores: list[Score]
     notes: list[Note]
@@ -39,8 +43,10 @@ class Result:
 
     @property
     def status(self) -> Status:
+        """The worst status among its notes."""
         return worst_status(self.notes)
 
     @property
     def points(self) -> float:
+        """The sum of its automatic scores."""
         return sum(score.points or 0.0 for score in self.scores)

@@ -1,7 +1,4 @@
-"""Takes scripts out of a student's text and outputs.
-
-Formgrader shows them as HTML inside the instructor's Jupyter session, where a script could change marks.
-"""
+"""Makes a student's text and outputs safe to store in a graded notebook, which Formgrader shows as HTML."""
 
 import re
 from typing import Any
@@ -35,6 +32,7 @@ def as_code_block(source: str) -> str:
 
 
 def safe_output(output: dict[str, Any]) -> dict[str, Any]:
+    """Return an output with only its text, pictures and cleaned HTML."""
     if "data" not in output:
         return output
     forms = output["data"]

@@ -30,7 +30,10 @@ class Verdict:
 
 
 def score_test(cell: MasterCell, run: CellRun, shown: CellRun, comparisons: list[Comparison]) -> Verdict:
-    """The points come from `run`, the deciding one. A hint is a fixed text, or comes from `shown`."""
+    """Score a test cell. Points come only from `run`, its deciding run.
+
+    So that nothing hidden can leak, a hint is a fixed text, the judge's, or taken from `shown`, its showing run.
+    """
     if run.ending is Ending.NOT_RUN:
         return Verdict(Outcome.NOT_RUN, None, "The notebook used up its time before this test.")
     if run.was_stopped:

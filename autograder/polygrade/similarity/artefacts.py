@@ -15,7 +15,10 @@ _TIMINGS = ("execution", "ExecuteTime", "executionInfo")  # JupyterLab's, the cl
 
 
 def artefacts(notebook: bytes, added: Set[str]) -> Iterator[str]:
-    """Each in words. The notebook must be readable; `added` holds the texts of the cells that its student added."""
+    """Yield a description of each random value in a readable notebook.
+
+    `added` holds the texts of the cells that its student added.
+    """
     cells = json.loads(notebook).get("cells", [])
     if added:
         for cell in parse_notebook(notebook):

@@ -18,6 +18,8 @@ _DECLARATION = re.compile(r"(?m)^(NAME|COLLABORATORS) *=.*")
 
 
 class Reader:
+    """Turns submissions into documents, leaving out whatever the instructor handed out."""
+
     def __init__(self, plan: Plan, releases: Iterable[str]) -> None:
         """`releases` are the texts of any other notebooks that were handed out for the assignment."""
         self.plan = plan

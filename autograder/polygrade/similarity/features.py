@@ -1,4 +1,4 @@
-"""Breaks an answer into features: small things that another answer may share."""
+"""Breaks an answer into features: small things, such as a phrase or a step of code, that another may share."""
 
 import re
 import textwrap

@@ -21,7 +21,10 @@ from polygrade.totals.sheets import Names
 
 
 def gather(course: Course, assignment: str, against: Sequence[Path], parallel_map: Map = map) -> Corpus:
-    """Reads submitted/ as it is now, graded or not, and the folders in `against`. Nothing is run."""
+    """Read the class's work in submitted/, earlier work in `against`, and the solutions. Nothing is run.
+
+    Raises UserError if the class, or one of `against`, has no readable notebook of the assignment.
+    """
     students = course.submitters(assignment)
     if not students:
         raise UserError(f"nothing is submitted for {assignment}: run `polygrade collect` first.")

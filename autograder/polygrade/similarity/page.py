@@ -14,6 +14,10 @@ MOST_QUESTIONS_NAMED = 3
 
 
 def write_page(course: Course, assignment: str, corpus: Corpus, pairs: list[Pair]) -> Path:
+    """Write the page of pairs to reports/similarity/, and return its path.
+
+    Raises UserError if another file is in the way.
+    """
     path = course.root / "reports" / "similarity" / f"{assignment}.html"
     templates = Environment(
         loader=ChoiceLoader([PackageLoader("polygrade.similarity"), PackageLoader("polygrade.publish")]),
@@ -37,6 +41,7 @@ def write_page(course: Course, assignment: str, corpus: Corpus, pairs: list[Pair
 
 
 def what_was_compared(corpus: Corpus) -> str:
+    """Return the words that follow "Compared": how many submissions, and with what."""
     earlier = corpus.count(Origin.EARLIER)
     others = f", with {plural(earlier, 'earlier document')}" if earlier else ""
     return (
@@ -45,7 +50,7 @@ def what_was_compared(corpus: Corpus) -> str:
 
 
 def in_brief(pair: Pair) -> str:
-    """Where a pair's evidence lies."""
+    """Return a few words on where a pair's evidence lies."""
     questions = [match.question for match in pair.matches]
     parts = ["traces of one file"] if pair.artefacts else []
     if questions:

@@ -19,9 +19,10 @@ _WORTH_SHOWING = 1.0  # the evidence from which a question is shown
 
 
 class Comparison:
-    """Compares each work of the class with every other work.
+    """Compares each of the class's documents with every other document, as it is constructed.
 
-    `strengths` has a row for each work of the class and a column for each work. A pair is worth a look from 1 up.
+    `strengths` has a row for each of the class's documents and a column for each document. A pair is worth a look
+    from 1 up.
     """
 
     def __init__(self, corpus: Corpus, parallel_map: Map = map) -> None:
@@ -82,7 +83,7 @@ class Comparison:
         self.strengths = np.where(self._is_pair, strengths, 0)
 
     def pairs(self) -> list[Pair]:
-        """Those worth a look, the strongest first."""
+        """Return the pairs that are worth a look, with their evidence, the strongest first."""
         chosen = set()
         for one, row in enumerate(self.strengths):
             partners = sorted(map(int, np.flatnonzero(row >= 1)), key=lambda other: -row[other])

@@ -29,7 +29,10 @@ _FEATURES_IN_A_SENTENCE = 30
 
 @dataclass(frozen=True)
 class FeatureGroups:
-    """A group is the features of one kind that just the same answers have. These are in equally many answers."""
+    """A group is the features of one kind that exactly the same answers have.
+
+    This holds all of a kind's groups that are in the same number of answers, so that they fit in one array.
+    """
 
     kind: Kind
     holders: NDArray[np.intp]  # a row for each group

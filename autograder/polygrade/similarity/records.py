@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 
 class Origin(StrEnum):
+    """Where a document comes from."""
+
     CLASS = "class"
     EARLIER = "earlier"  # from a folder given with --against
     SOLUTIONS = "solutions"
@@ -76,4 +78,5 @@ class Corpus:
     unread: list[str]  # a line for each thing that had to be left out
 
     def count(self, origin: Origin) -> int:
+        """Return how many documents have this origin."""
         return sum(document.origin is origin for document in self.documents)

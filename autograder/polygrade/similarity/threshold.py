@@ -14,10 +14,12 @@ _LONGEST_STEP, _HIGHEST_LEVEL = 3.5, 3
 
 
 def standing_out(total: Matrix) -> Matrix:
-    """Each pair's lead over the two documents' other neighbours, as a multiple of the lead that chance seldom gives.
+    """Return each pair's strength: how far it stands out, where 1 is a lead that chance seldom gives.
 
-    `total` is the evidence, with a row for each work of the class, and a column for each work, the class first.
-    Among honest neighbours, each further `step` of it is e times as rare. Medians keep copies from setting that.
+    `total` is the evidence, with a row for each of the class's documents and a column for each document, the class
+    first. A pair's lead is measured from the evidence that its two documents have with their other neighbours.
+    Among honest neighbours, each further `step` of evidence is e times as rare. That step is estimated by medians,
+    so that copies do not set it.
     """
     rows, count = total.shape
     rank = min(_NEIGHBOURS, (count + 1) // 2)

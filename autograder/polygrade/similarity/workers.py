@@ -16,6 +16,7 @@ SMALL_CLASS = 50  # students: so few are done sooner than a pool could start
 
 @contextmanager
 def workers(students: int) -> Iterator[Map]:
+    """Give a `map` for a class of this size: the built-in one, or one over a pool that ends with the block."""
     if students <= SMALL_CLASS:
         yield map
         return

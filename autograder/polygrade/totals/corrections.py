@@ -1,4 +1,4 @@
-"""What a student's work is owed because the assignment was corrected after they got it."""
+"""Keeps a student from losing points because the assignment was corrected after they got it."""
 
 import logging
 from collections.abc import Callable, Generator, Iterator
@@ -31,6 +31,11 @@ Run = Callable[[Plan, Iterator[Submission]], Generator[Result, None, None]]
 
 
 class Corrections:
+    """Finds the students who worked on an earlier release of the plan's assignment.
+
+    `of(student)` gives such a student's Correction, and None for any other.
+    """
+
     def __init__(self, course: Course, plan: Plan) -> None:
         self._course, self._plan = course, plan
         self._kept = read_releases(course, plan.assignment)
@@ -42,12 +47,15 @@ class Corrections:
         self.of = cache(self._of)
 
     def with_release(self, submission: Submission) -> Submission:
-        """The submission as the engine is to get it: with the student's release, if that is an earlier one."""
+        """Return the submission with the student's release attached, if that is an earlier one."""
         found = self.of(submission.student)
         return replace(submission, release=self._releases[found.release]) if found else submission
 
     def run_earlier_tests(self, students: list[str], engine: Engine, run: Run) -> None:
-        """Fill in `as_released`, by grading work against its own release where a test of that has changed."""
+        """Grade these students against their own release where its tests have since changed.
+
+        The points go into each one's `Correction.as_released`. `run` grades submissions against a plan.
+        """
         for number in sorted(self._outdated):
             theirs = {one: found for one in students if (found := self.of(one)) and found.release == number}
             if not theirs or not (corrected := self._corrected(number)):
@@ -107,7 +115,7 @@ class Corrections:
             )
 
     def _latest_in_time(self, numbers: list[int], submission: Submission) -> int:
-        """Of releases that the work fits alike, such as one that only adds a notebook, the last before it came."""
+        """Of releases that fit the work equally, the last one made before it was handed in."""
         times = []
         with suppress(ValueError, OverflowError, KeyError, AttributeError):
             stated = parse_utc(submission.files["timestamp.txt"].decode("utf-8-sig").strip())
@@ -118,7 +126,10 @@ class Corrections:
         return next(filter(None, earlier), numbers)[-1]
 
     def _lacked(self, number: int, master: MasterNotebook, handed_in: Release) -> list[str]:
-        """A new test that was never released is like a hidden one: if its question is old, it counts for all."""
+        """The ids of the questions that were added after this release, so that the student never had them.
+
+        A new test of an old answer is not among them until it has been released: it is like a hidden test.
+        """
         release = self._releases[number]
         new = added_since(release.get(master.name, []), master, handed_in.get(master.name, []))
         released = {

@@ -18,6 +18,7 @@ Groups = dict[str, tuple[str, ...]]  # for each student who is in one, all of it
 
 
 def groups_file(course: Course, assignment: str) -> str:
+    """Return the file that Term.groups names for the assignment, or "". Raises UserError for a bad setting."""
     setting = course.section(Term).groups
     return (
         setting
@@ -27,7 +28,10 @@ def groups_file(course: Course, assignment: str) -> str:
 
 
 def read_groups(course: Course, assignment: str, histories: dict[str, History], names: Names) -> Groups:
-    """Those who handed in together join the group of any of them that the spreadsheet has."""
+    """Return each grouped student's group, from the spreadsheet and from who handed in together.
+
+    Raises UserError if the spreadsheet is faulty, or separates students who handed in together.
+    """
     name = groups_file(course, assignment)
     group_of = _from_sheet(course, name, assignment, names) if name else {}
     together = defaultdict(list)

@@ -26,12 +26,16 @@ _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 @dataclass(frozen=True)
 class Work:
+    """Which folder in submitted/ counts for a student or a group."""
+
     holder: str  # in whose folder it is
     copies: tuple[str, ...]  # the members who handed in this same work
     others: tuple[str, ...] = ()  # and those who handed in something else
 
 
 class Handins:
+    """Answers these questions for one assignment, reading each source once. Faulty settings raise UserError."""
+
     def __init__(
         self, course: Course, assignment: str, database: Engine, names: Names, policy: Callable[[], Policy]
     ) -> None:
@@ -57,7 +61,7 @@ class Handins:
 
     @cached_property
     def work(self) -> dict[str, Work]:
-        """For everyone who has handed in, or whose partner has."""
+        """The work that counts for each student who has handed in, or whose partner has."""
         submitters = set(self._course.submitters(self._assignment))
         found: dict[str, Work] = {}
         for members in {self.members(student) for student in submitters}:
@@ -72,7 +76,7 @@ class Handins:
         return {student: work.holder for student, work in self.work.items() if work.holder != student}
 
     def delay(self, student: str) -> Delay:
-        """Of a student who has `work`."""
+        """Return how late the work is, for a student who is in `work`."""
         work = self.work[student]
         if work not in self._delays:
             members = self.members(student)

@@ -28,6 +28,8 @@ class Arrival:
 
 @dataclass(frozen=True)
 class Delay:
+    """How late a piece of work is, or why that is unknown."""
+
     submitted_at: datetime | None = None
     days: int = 0  # begun, after any extension and before any slip days
     length: timedelta = timedelta()
@@ -44,7 +46,7 @@ class Rank(IntEnum):
 
 
 def earliest(arrivals: Sequence[Arrival]) -> Arrival:
-    """Of work that was handed in more than once. The first of them is the one that is graded."""
+    """Combine the arrivals of work that was handed in more than once. The graded copy's comes first."""
     if len(arrivals) == 1:
         return arrivals[0]
     flags = [one.flagged for one in arrivals if one.flagged is not None]
@@ -53,7 +55,10 @@ def earliest(arrivals: Sequence[Arrival]) -> Arrival:
 
 
 def delay(policy: Policy, members: Sequence[str], arrival: Arrival, *, is_latest: bool = True) -> Delay:
-    """Of a student's or a group's work. A time or days that the instructor states are about the latest attempt."""
+    """Return how late a student's or a group's work is.
+
+    A time or a number of days that the instructor has stated applies only if the attempt `is_latest`.
+    """
     own = [policy.of(student) for student in members if is_latest]
     stated = min((one.days_late for one in own if one.days_late is not None), default=None)
     time = min((one.submitted for one in own if one.submitted), default=arrival.time)
@@ -79,7 +84,7 @@ def delay(policy: Policy, members: Sequence[str], arrival: Arrival, *, is_latest
 
 
 def rank(policy: Policy, members: Sequence[str], arrival: Arrival, *, is_latest: bool) -> Rank:
-    """Among attempts, the latest of the lowest rank counts. One that may be in time is never passed over."""
+    """Return an attempt's rank. One whose time is unknown is not counted late unless the LMS flags it."""
     found = delay(policy, members, arrival, is_latest=is_latest)
     flagged = bool(found.unknown and arrival.flagged and policy.extra_days(members) == 0)
     if found.past_cutoff:

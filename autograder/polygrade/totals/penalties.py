@@ -9,7 +9,7 @@ from polygrade.store.gradebook import connect
 
 
 def store_penalties(course: Course, assignment: str, standings: list[Standing]) -> None:
-    """Put the penalties where nbgrader keeps its own, shared among the notebooks in proportion to their scores."""
+    """Write the standings' penalties to nbgrader's column, split among notebooks in proportion to score."""
     shares = {
         (one.student, notebook): one.penalty * score / sum(one.by_notebook.values())
         for one in standings

@@ -28,6 +28,8 @@ _NONE = Exceptions()
 
 @dataclass(frozen=True)
 class Policy:
+    """One assignment's deadline, late penalty, cut-off and extensions."""
+
     zone: tzinfo | None
     due: datetime | None  # the class's: ours, or else nbgrader's
     percent_per_day: float
@@ -52,7 +54,7 @@ class Policy:
         return max(filter(None, map(self._due_for, members)), default=None)
 
     def extra_days(self, members: Sequence[str]) -> int | None:
-        """The days begun by which that is after the class's deadline. None if this cannot be known."""
+        """Return by how many days, rounded up, the members' deadline is after the class's. None if unknown."""
         if any(self.granted_in_lms.get(one) == "" and self.of(one).extension is None for one in members):
             return None
         if self.due:
@@ -119,7 +121,10 @@ class Policy:
 def read_policy(
     course: Course, assignment: str, database: Engine, listed: dict[str, Exceptions], names: Names
 ) -> Policy:
-    """`listed` are the spreadsheet's exceptions, which those in the settings join."""
+    """Read an assignment's policy from the settings and the gradebook. Raises UserError for a bad setting.
+
+    `listed` are the spreadsheet's exceptions, to which those in the settings are added.
+    """
     settings, zone = course.section(Deadlines), time_zone(course)
     ours = by_assignment(course, "Deadlines.due", settings.due).get(assignment)
     theirs, granted = _in_gradebook(database, assignment)

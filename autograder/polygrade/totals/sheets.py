@@ -29,7 +29,7 @@ class SheetRow:
 
     @contextmanager
     def naming_the_line(self) -> Iterator[None]:
-        """Tells a mistake with its place."""
+        """Put the row's file and line in front of any UserError that the block raises."""
         try:
             yield
         except UserError as error:
@@ -70,10 +70,11 @@ class Names:
 
     @cached_property
     def students(self) -> set[str]:
+        """The ids of everyone in the course."""
         return set(self._by_kind["id"])
 
     def assignment(self, typed: str) -> str:
-        """As on the command line, but `PS 5` will do for ps5."""
+        """Return the full name of the assignment meant; `PS 5` will do for ps5. Raises UserError unless one fits."""
         if typed not in self._assignments:
             alike = [
                 name
@@ -86,7 +87,10 @@ class Names:
         return self._assignments[typed]
 
     def student(self, cells: dict[str, str]) -> str:
-        """The one whom a row's ids agree on or, where they match nobody, whom its name fits."""
+        """Return the id of the student whom a row means: by its ids or, if they match nobody, by its name.
+
+        Raises UserError unless exactly one student fits.
+        """
         ids = {heading: bare_id(cells[heading]) for heading in ID_HEADINGS if heading in cells}
         parts = " ".join(cells[one] for one in ("firstname", "lastname", "surname") if one in cells)
         names = [cells.get(one, "") for one in ("name", "studentname", "fullname", "student")] + [parts]

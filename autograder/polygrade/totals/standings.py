@@ -30,7 +30,10 @@ _NO_SLIP_DAYS = SlipDays()
 
 
 def final_standings(course: Course, assignment: str, students: str = "*") -> list[Standing]:
-    """The totals that may leave the course, for the students that the pattern matches. Refuses stale ones."""
+    """Return the standings to publish or export, for the students whom the pattern matches.
+
+    Raises UserError if any is out of date, collecting was interrupted, or a setting or spreadsheet is faulty.
+    """
     with open_totals(course) as totals:
         totals.policy(assignment)  # a fault in the settings is told first
         if any(history.placed is None for history in totals.handins(assignment).histories.values()):
@@ -59,12 +62,17 @@ def work_holders(course: Course, assignment: str) -> dict[str, str]:
 
 @contextmanager
 def open_totals(course: Course) -> Iterator["Totals"]:
+    """Give the course's Totals, with a connection to the gradebook that ends with the block."""
     with connect(course) as database:
         yield Totals(course, database)
 
 
 class Totals:
-    """The course at one moment: whatever it has read once, it keeps."""
+    """Works out standings. It caches all that it reads, so make a new one after anything has changed.
+
+    `policy(assignment)` gives the late policy, `handins(assignment)` whose work counts, and `stored(assignment)`
+    the standings before any policy. Any method raises UserError if a setting or spreadsheet is faulty.
+    """
 
     def __init__(self, course: Course, database: Engine) -> None:
         self._course, self._database, self._names = course, database, Names(course)
@@ -72,7 +80,7 @@ class Totals:
         self.stored, self._records = cache(self._read_stored), cache(self._read_records)
 
     def standings(self, assignment: str) -> list[Standing]:
-        """Of everyone who is enrolled or has handed in, by id."""
+        """Return the standing of everyone who is enrolled or has handed in, in order of id. Some may be stale."""
         reliefs, slip_days = self.reliefs(assignment), self.slip_days(until=assignment)
         return [
             self._completed(assignment, with_reliefs(one, reliefs), slip_days.get(one.student, _NO_SLIP_DAYS))
@@ -80,7 +88,7 @@ class Totals:
         ]
 
     def checked(self, assignment: str, students: str = "*") -> tuple[list[Standing], dict[str, str]]:
-        """The standings that a pattern matches, and the students for whom they are out of date, with the cause."""
+        """Return the standings that the pattern matches, and why each stale one is so, by student."""
         standings, handins = self.standings(assignment), self.handins(assignment)
         everyone = sorted({*handins.work, *(one.student for one in standings)})
         holders = dict(zip(everyone, everyone, strict=True)) | handins.holders
@@ -93,7 +101,7 @@ class Totals:
         return [one for one in standings if one.student in chosen], stale
 
     def slip_days(self, until: str = "") -> dict[str, SlipDays]:
-        """Each student's, as they stand after one assignment, or after all. Empty if the course has none."""
+        """Return each student's slip days after the assignment `until`, or after all. Empty if there are none."""
         usual, own = self._course.section(Deadlines).slip_days, self._exceptions.slip_days
         if not usual and not own:
             return {}
@@ -114,12 +122,12 @@ class Totals:
         return balances
 
     def reliefs(self, assignment: str) -> dict[str, Relief | None]:
-        """What the settings say of the questions that have been graded, by key."""
+        """Return the relief that the settings give to graded questions, by "notebook/cell". None means enforced."""
         graded = (score for record in self._records(assignment).values() for score in record["scores"])
         return read_reliefs(self._course, assignment, {f"{notebook}/{cell}" for notebook, cell, *_ in graded})
 
     def excused(self, assignment: str) -> set[str]:
-        """By the spreadsheet of exceptions."""
+        """Return the students whom the spreadsheet of exceptions excuses."""
         return {student for student, own in self._exceptions.of(assignment).items() if own.excused}
 
     @cached_property

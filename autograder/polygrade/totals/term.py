@@ -15,6 +15,8 @@ from polygrade.totals.standings import Totals, open_totals
 
 @dataclass(frozen=True)
 class TermRow:
+    """One student's term. `percent` is None until every assignment that counts is final for them."""
+
     student: Standing  # in any one assignment, for their name
     totals: dict[str, float]  # the final ones, by assignment
     excused: list[str]
@@ -26,6 +28,8 @@ class TermRow:
 
 @dataclass(frozen=True)
 class TermTotals:
+    """The whole class's term."""
+
     points: dict[str, float]  # of each assignment that counts or is shown
     weights: dict[str, float]
     rows: list[TermRow]
@@ -39,7 +43,10 @@ class _Result(NamedTuple):
 
 
 def term_totals(course: Course) -> TermTotals:
-    """Over the assignments that Term.weights names, or else all for which work has been handed in."""
+    """Work out the term, over the assignments in Term.weights, or else all for which work was handed in.
+
+    Raises UserError if nothing is graded, the weights omit an assignment, or a setting is faulty.
+    """
     settings = course.section(Term)
     weights = by_assignment(course, "Term.weights", settings.weights)
     handed_in = [name for name in course.assignments() if course.submitters(name)]

@@ -38,6 +38,7 @@ def is_pandas(value: Any, *classes: str) -> bool:
 
 
 def is_table(value: Any) -> bool:
+    """Whether the value is a pandas DataFrame or Series."""
     return is_pandas(value, "DataFrame", "Series")
 
 

@@ -18,7 +18,7 @@ def describe(value: Any, most: int = SHORT) -> str:
 
 
 def show(value: Any, most: int = SHORT) -> str:
-    """Likewise, but a frame or a series as a table."""
+    """Return the value as `describe` does, but a frame or a series as a table of at most `most` rows."""
     if is_pandas(value, "DataFrame") and not value.empty:
         return str(value.to_string(max_rows=most, max_cols=most, max_colwidth=5 * most))
     return (

@@ -21,7 +21,10 @@ class Download:
 
 
 def recognise(course: Course, assignment: str, entries: list[Entry], enrolled: list[Person]) -> Download:
-    """The ids of the `enrolled` settle file names that can be read in two ways."""
+    """Sort a download's entries into uploads, by the LMS whose naming explains most of them.
+
+    The ids of the `enrolled` settle file names that can be read in two ways.
+    """
     logins = {someone.ids.get("login", "") for someone in enrolled}
     user_ids = {someone.ids.get("canvas", "") for someone in enrolled}
     titles = [

@@ -31,6 +31,10 @@ class Container:
     """One running container, for any number of threads. It ends when its input closes, however the grader ends."""
 
     def __init__(self, runtime: str, isolation: Isolation) -> None:
+        """Start a container with the program `runtime`, building its image first if need be.
+
+        `isolation` names the folders to mount. Raises UserError if the build or the start fails.
+        """
         self._runtime, self._image = Path(runtime).stem, ensure_image(runtime)
         self.isolation = Isolation(True, readable=tuple(map(_place_of, isolation.readable)))
         options = [*_OPTIONS.split(), *_mounts(isolation), *(["--env", "TZ"] if "TZ" in os.environ else [])]
@@ -56,7 +60,11 @@ class Container:
         return f"Notebooks run in a {self._runtime.title()} container with no network, from {self._image}."
 
     def ask(self, action: str, *arguments: object) -> Any:
-        """Call a method of the server inside, and give its result."""
+        """Call a method of the server inside, and return its result.
+
+        Raises UserError for a fault that the user can mend or if the container has ended, and otherwise
+        RuntimeError with the traceback from inside.
+        """
         reply: Future[Any] = Future()
         with self._lock:
             if self._ended:
@@ -68,6 +76,7 @@ class Container:
         return reply.result()
 
     def close(self) -> None:
+        """End the container, killing it if it has not stopped within PATIENCE_SECONDS."""
         with self._sending, suppress(OSError):
             self._process.stdin.close()
         self._reader.join(PATIENCE_SECONDS)
@@ -110,9 +119,11 @@ class ContainerRunner:
         self._key = container.ask("open", replace(plan, isolation=container.isolation, references={}), mode)
 
     def run(self, script: Script) -> list[list[CellRun]]:
+        """Run a script, and return each notebook's cell runs. Raises what `Container.ask` does."""
         return [[*map(_cell_run, runs)] for runs in self._container.ask("run", self._key, script)]
 
     def examine(self) -> list[str]:
+        """Return sentences on the container and the isolation inside it, for `polygrade doctor`."""
         absent = sorted(libraries().keys() - self._container.ask("libraries").keys())
         return [
             self._container.description,
@@ -121,6 +132,7 @@ class ContainerRunner:
         ]
 
     def close(self) -> None:
+        """End this runner's workers. The container goes on."""
         with suppress(UserError):  # if the container has ended, so have its workers
             self._container.ask("close", self._key)
 

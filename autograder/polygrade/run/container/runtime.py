@@ -22,7 +22,7 @@ class Runtime(NamedTuple):
 
 @cache
 def find_runtime() -> Runtime:
-    """The path of a runtime that answers; or else "", and a sentence or two on what to do."""
+    """Return Docker or Podman, whichever answers first, or advice if neither does. Looked up once."""
     advice = []
     for name, start in _TO_START.items():
         if program := shutil.which(name):

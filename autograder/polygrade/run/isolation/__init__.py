@@ -13,21 +13,26 @@ from polygrade.run.isolation import landlock, users
 
 
 class Backend(Protocol):
+    """One way to keep a process to its own files. The modules `landlock` and `users` are the two."""
+
     NAME: str  # completes "Student code is isolated by ..."
 
     def unavailable(self) -> str:
-        """In the grader: why this does not work here, or "". It is tried, not looked up."""
+        """In the grader: try the back end, and return why it does not work here, or ""."""
 
     def lend_user(self) -> AbstractContextManager[int | None]:
-        """In the grader: the user who owns one worker's files for as long as it lives, if not the grader's own."""
+        """In the grader: reserve a user id for one worker while the block lasts. None means the grader's own."""
 
     def confine(
         self, readable: list[str], writable: list[str], user: int | None
     ) -> AbstractContextManager[None]:
-        """In a worker, for good: only these paths, and no privileges. The worker does its imports in the block."""
+        """In a worker: keep the process to these paths and drop its privileges, irreversibly.
+
+        `user` comes from `lend_user`. The worker does its imports inside the block.
+        """
 
     def separate(self) -> None:
-        """In a notebook's process: give up all hold on the worker from which it was forked."""
+        """In a notebook's process: give up the power to signal or inspect the worker that it was forked from."""
 
 
 BACKENDS: dict[str, Backend] = {backend.NAME: backend for backend in (landlock, users)}  # the best first
@@ -57,7 +62,10 @@ def unavailable() -> str:
 
 
 def take_over_machine() -> None:
-    """Close the shared folders for good, if isolation needs that. Only for a container that exists to grade."""
+    """If isolation needs it, take write access to /tmp and the like from other users, permanently.
+
+    Call it only in a container that exists to grade.
+    """
     if unavailable():
         users.close_open_folders()
         choose.cache_clear()

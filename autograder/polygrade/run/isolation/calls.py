@@ -32,7 +32,7 @@ _ONLY_ON_SELF = "prlimit64 sched_setaffinity sched_setscheduler sched_setparam s
 
 
 class Gap(StrEnum):
-    """What a back end may be unable to allow for a notebook's own files and processes alone."""
+    """An action that a back end may be unable to limit to a notebook's own files and processes."""
 
     ATTRIBUTES = "changing a file's mode or times"  # every Landlock
     SIGNALS = "signalling a process"  # Landlock before Linux 6.12
@@ -56,7 +56,7 @@ PROXIED = {
 
 
 def restrict_worker() -> None:
-    """For good, and alike on every kernel: no network, and nothing that the machine's processes have in common."""
+    """Irreversibly refuse this process the network, and the kernel objects that processes share."""
     import pyseccomp as seccomp
 
     calls, refuse = seccomp.SyscallFilter(seccomp.ALLOW), seccomp.ERRNO(errno.EACCES)
@@ -78,7 +78,10 @@ def restrict_worker() -> None:
 
 
 def gaps_for_files(outside: str, work: str, home: str) -> set[Gap]:
-    """In a confined worker. `outside` is an empty file of the grader's, there to be tried."""
+    """In a confined worker: try file operations, and return the gaps that they show.
+
+    `outside` is an empty file of the grader's to try them on. `work` and `home` are the worker's folders.
+    """
     start, end = (os.path.join(folder, ".polygrade-moved") for folder in (work, home))
     open(start, "x").close()
     moves = succeeds(os.rename, start, end)
@@ -93,7 +96,10 @@ def gaps_for_files(outside: str, work: str, home: str) -> set[Gap]:
 
 
 def restrict_notebook(gaps: set[Gap], proxy: socket.socket) -> dict[Gap, bool]:
-    """Keep this process's descendants in its group, and close the gaps. Tells for each whether the proxy has it."""
+    """In a notebook's process: close the gaps, and keep its descendants in its process group.
+
+    The seccomp listener is sent over `proxy`. Returns, for each gap, whether the proxy will make its calls.
+    """
     import pyseccomp as seccomp
 
     gaps = gaps | ({Gap.SIGNALS} if succeeds(os.kill, os.getppid(), 0) else set())

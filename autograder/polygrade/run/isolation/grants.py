@@ -52,7 +52,11 @@ def _libraries() -> set[Path]:
 
 
 def around(path: Path, secret: set[Path]) -> Iterator[str]:
-    """Access is only granted, and by subtree. A folder that holds a secret is listable, and granted piece by piece."""
+    """Yield the paths that grant all of `path` except the secrets in it.
+
+    Access can only be granted, and by whole subtrees. So a folder with a secret in it is yielded with a final
+    slash, meaning that it may only be listed, and its other children one by one.
+    """
     if path in secret:
         return
     if not any(hidden.is_relative_to(path) for hidden in secret):

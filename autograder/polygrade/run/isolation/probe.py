@@ -28,7 +28,11 @@ _ADVICE = "Nothing was graded. See docs/machines.md, or pass --no-sandbox to go 
 def prove(
     backend: str, run: Callable[[Message], Message], secret: set[Path], granted: list[str]
 ) -> list[str]:
-    """In the grader: a report in sentences, or UserError. `run` has `attempt` called in a notebook's process."""
+    """In the grader: test the isolation, and return a report in sentences. Raises UserError if it does not hold.
+
+    `run` must call `attempt` in a process that is confined as a notebook is. That process must be unable to read
+    the `secret` paths, apart from those `granted`.
+    """
     samples = {path: _some_files(path, set(granted)) for path in sorted(secret)}
     with ExitStack() as cleanup:
         planted = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="polygrade-")), "secret")
@@ -69,7 +73,7 @@ def prove(
 
 
 def attempt(planted: str, files: list[str], folders: list[str], listeners: list[Any]) -> Message:
-    """In the confined process: what it was able to do."""
+    """In the confined process: try each forbidden action on the targets from `prove`, and return which worked."""
     done = {
         _READ: _opens(planted, os.O_RDONLY),
         _CHANGE: any(_opens(planted, flags) for flags in (os.O_WRONLY, os.O_RDONLY | os.O_TRUNC))

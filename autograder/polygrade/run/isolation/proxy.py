@@ -29,7 +29,7 @@ _PATH_MAX, _TWO_TIMES = 4096, 32
 
 @dataclass(frozen=True)
 class Own:
-    """What is a notebook's."""
+    """The processes and files on which the proxy may act for one notebook."""
 
     group: int  # its processes
     folder: Path  # holds its work/ and home/
@@ -42,7 +42,10 @@ class _NotOwn(Exception):
 
 @contextmanager
 def answering_calls(own: Own) -> Iterator[int]:
-    """Yields a socket's descriptor, on which the notebook's process may send its seccomp listener."""
+    """Make a notebook's proxied system calls, in a thread, while the block lasts.
+
+    Gives the descriptor of a socket, on which the notebook's process sends its seccomp listener.
+    """
     ours, theirs = socket.socketpair()
     thread = threading.Thread(target=_serve, args=(ours, own), daemon=True)
     thread.start()
