@@ -4,6 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 
 import nbformat
@@ -22,7 +23,7 @@ from polygrade.engine.local import Engine
 from polygrade.engine.solution import SolutionRun, require_passing
 from polygrade.errors import UserError
 from polygrade.folders import is_our_zip, write_zip
-from polygrade.plan import MasterNotebook, Plan, Role
+from polygrade.plan import Plan, Role
 from polygrade.publish.student_view import student_view
 from polygrade.records import Outcome
 from polygrade.repair.rebuild import with_answers
@@ -56,6 +57,12 @@ class Release:
             yield f"  Not polygrade's, so left as they are, and not in the zip: {names}"
         if self.has_submissions:
             yield f"  Work is already graded: `polygrade grade {self.assignment}` applies any change to it."
+
+
+@dataclass(frozen=True)
+class _Fault:
+    notebook: str
+    text: str
 
 
 def release_assignment(course: Course, assignment: str, engine: Engine) -> Release:
@@ -102,38 +109,34 @@ def checked_plan(course: Course, assignment: str, engine: Engine) -> tuple[Plan,
         raise UserError(f"{assignment} would leak: {leak}. Mend that, and release again.")
     plan, solutions = engine.complete(plan)
     require_passing(plan)
-    if fault := next(_faults(plan, solutions, engine), None):
-        raise UserError(f"{assignment}/{fault[0].name}.ipynb: {fault[1]}")
+    if fault := next(chain(_solution_faults(solutions), _blank_faults(plan, engine)), None):
+        raise UserError(f"{assignment}/{fault.notebook}.ipynb: {fault.text}")
     return plan, solutions
 
 
-def _faults(plan: Plan, solutions: list[SolutionRun], engine: Engine) -> Iterator[tuple[MasterNotebook, str]]:
+def _solution_faults(solutions: list[SolutionRun]) -> Iterator[_Fault]:
     for solution in solutions:
-        master = solution.rebuilt.master
+        name = solution.rebuilt.master.name
         for score in solution.scores:
             if score.outcome is Outcome.PARTIAL:
-                yield (
-                    master,
-                    f"the solution earns only {score.points:g} in the test {score.cell}. Mend either.",
-                )
+                text = f"the solution earns only {score.points:g} in the test {score.cell}. Mend either."
+                yield _Fault(name, text)
         for error in _errors(solution):
-            yield (
-                master,
-                f"in the solution, {error}. Mend it or, if that is meant, tag it `raises-exception`.",
-            )
+            text = f"in the solution, {error}. Mend it or, if that is meant, tag it `raises-exception`."
+            yield _Fault(name, text)
+
+
+def _blank_faults(plan: Plan, engine: Engine) -> Iterator[_Fault]:
+    """The tests that an unanswered notebook does not simply fail."""
     with engine.grader(plan) as grader:
         blanks = [with_answers(master, {}) for master in plan.notebooks]
         runs = zip(blanks, grader.decide(blanks, {}), strict=True)
-        scores = [
-            (blank.master, score) for blank, decided in runs for score in grader.score(blank, decided, {})
-        ]
-    for master, score in scores:
+        scores = [score for blank, decided in runs for score in grader.score(blank, decided, {})]
+    for score in scores:
         if score.points or score.outcome is Outcome.GRADER_FAULT:
             earned = f"earns {score.points:g}" if score.points else f"is out of range ({score.detail})"
-            yield (
-                master,
-                f"a blank notebook {earned} in the test {score.cell}. Make it fail without an answer.",
-            )
+            text = f"a blank notebook {earned} in the test {score.cell}. Make it fail without an answer."
+            yield _Fault(score.notebook, text)
 
 
 def _companions(plan: Plan) -> dict[str, bytes]:

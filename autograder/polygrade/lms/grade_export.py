@@ -1,6 +1,7 @@
 """Makes the LMS's grade file from the instructor's own gradebook export and the final totals."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -48,24 +49,19 @@ def fill_gradebook(
     result = FilledGradebook(roster.table[0][column.position], ours, _maximum(roster, column))
     theirs = result.their_maximum or ours
 
-    histories, known = read_histories(course, assignment), read_known_students(course)
+    histories = read_histories(course, assignment)
     handed_in = {
         standing.student: standing
         for standing in standings
         if standing.status != Status.MISSING or standing.closed
     }
-    people = {
-        student: known.get(student, Person()).updated(
-            histories[student].person if student in histories else Person()
-        )
-        for student in handed_in
-    }
+    people = _people(course, handed_in, histories)
     positions = pair(people, roster.people, assignment)
     if not positions:
         raise no_match(roster)
 
-    strangers = [student for student in handed_in if student not in positions]
-    doubtful = {name for student in strangers for name in name_variants(people[student])}
+    unmatched = [student for student in handed_in if student not in positions]
+    unmatched_names = {name for student in unmatched for name in name_variants(people[student])}
     grades: dict[int, str] = {}
     decimal_mark, extensions = _decimal_mark(roster, column), read_extensions(course, assignment)
     for student, position in positions.items():
@@ -77,7 +73,7 @@ def fill_gradebook(
             grades[position] = "EX"
             result.changed += [] if before.casefold() in EXCUSED else [f"{student}: excused"]
             continue
-        if not standing.marks and not standing.decided and name_variants(row.person) & doubtful:
+        if not standing.marks and not standing.decided and name_variants(row.person) & unmatched_names:
             result.left_out.append(f"{student}: may have handed in; see collect --match")
             continue
         if reason := _objection(standing, row, before, histories.get(student), extensions.get(student)):
@@ -89,17 +85,30 @@ def fill_gradebook(
             )
             score = theirs
         grades[position] = number(score, 2).replace(".", decimal_mark)
-        if (old := _parse(before)) is not None and old != round(score, 2):
+        if (old := _parse_number(before)) is not None and old != round(score, 2):
             result.changed.append(f"{student}: {before} becomes {grades[position]}")
         result.written.append(standing)
 
-    result.left_out += [f"{student}: matches no row, or more than one" for student in strangers]
+    result.left_out += [f"{student}: matches no row, or more than one" for student in unmatched]
     for position in sorted(roster.rows.keys() - positions.values()):
         someone = roster.rows[position].person
-        reason = "may have handed in; see collect --match" if name_variants(someone) & doubtful else "missing"
+        reason = (
+            "may have handed in; see collect --match"
+            if name_variants(someone) & unmatched_names
+            else "missing"
+        )
         result.left_out.append(f"{someone}: {reason}")
     write_grade_file(course, roster, column, grades, path)
     return result
+
+
+def _people(course: Course, students: Iterable[str], histories: dict[str, History]) -> dict[str, Person]:
+    """Each student's ids in the course, updated with those under which they handed this assignment in."""
+    known, people = read_known_students(course), {}
+    for student in students:
+        as_submitter = histories[student].person if student in histories else Person()
+        people[student] = known.get(student, Person()).updated(as_submitter)
+    return people
 
 
 def _objection(
@@ -117,21 +126,21 @@ def _objection(
     if standing.zero_by_policy and not standing.marks and not standing.decided:
         if not history and worksheet_time(row):
             return "the worksheet shows a submission; collect again"
-        if _parse(before):
+        if _parse_number(before):
             return f"missing, but the LMS has {before} for them"
     if extension(row) not in (None, extended) and not standing.decided:
         return "the worksheet shows a new extension; collect again, with it as --roster"
     return standing.why_not_final
 
 
-def _parse(cell: str) -> float | None:
+def _parse_number(cell: str) -> float | None:
     """As Canvas does: the last `.` or `,` is the decimal mark."""
     match = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?", cell)
     return float(re.sub(r"\D", "", match[1]) + f".{match[2] or 0}") if match else None
 
 
 def _maximum(roster: Roster, column: GradeColumn) -> float | None:
-    maximum = _parse(column.maximum)
+    maximum = _parse_number(column.maximum)
     if column.maximum and (maximum is None or re.fullmatch(r"[1-9]\d?,000", column.maximum)):
         raise UserError(
             f"{roster.path}: the maximum of {column.title!r} is {column.maximum!r}, not plain points."

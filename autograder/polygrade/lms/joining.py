@@ -41,7 +41,7 @@ def join(
         raise UserError("--match names somebody twice.")
     found = pair(recalled, on_roster, assignment)
     positions = {key: place for key, place in found.items() if place not in decided.values()} | decided
-    strangers = {key: someone for key, someone in submitters.items() if key not in positions}
+    not_on_roster = {key: someone for key, someone in submitters.items() if key not in positions}
 
     namesakes: dict[str, list[int]] = {}
     free = set(on_roster) - set(positions.values())
@@ -49,7 +49,7 @@ def join(
         for spelling in name_variants(on_roster[position]):
             namesakes.setdefault(spelling, []).append(position)
     unmatched, in_doubt = [], set()
-    for someone in strangers.values():
+    for someone in not_on_roster.values():
         candidates = sorted({place for name in name_variants(someone) for place in namesakes.get(name, [])})
         candidates = [place for place in candidates if pair({0: someone}, {0: on_roster[place]}, assignment)]
         in_doubt.update(candidates)

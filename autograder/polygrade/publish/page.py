@@ -4,7 +4,7 @@ import re
 from functools import cache
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 from pygments.formatters import HtmlFormatter
 
@@ -33,16 +33,21 @@ def syntax_colours(style: str = "default") -> Markup:
     )
 
 
-@cache
-def _environment() -> Environment:
-    environment = Environment(
-        loader=PackageLoader("polygrade.publish"),
+def template_environment(*packages: str) -> Environment:
+    """Return a Jinja environment that escapes values, and looks for templates in these packages in turn."""
+    return Environment(
+        loader=ChoiceLoader([*map(PackageLoader, packages)]),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
     )
+
+
+@cache
+def _environment() -> Environment:
+    environment = template_environment("polygrade.publish")
     environment.filters.update(
         breakable=breakable,
         points=points,

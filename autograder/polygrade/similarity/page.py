@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
-
 from polygrade.course.folder import Course
 from polygrade.course.ownership import writing
+from polygrade.publish.page import template_environment
 from polygrade.publish.wording import plural
 from polygrade.similarity.explanation import explain, rare_and_uncommon
 from polygrade.similarity.records import Corpus, Origin, Pair
@@ -19,13 +18,7 @@ def write_page(course: Course, assignment: str, corpus: Corpus, pairs: list[Pair
     Raises UserError if another file is in the way.
     """
     path = course.root / "reports" / "similarity" / f"{assignment}.html"
-    templates = Environment(
-        loader=ChoiceLoader([PackageLoader("polygrade.similarity"), PackageLoader("polygrade.publish")]),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    templates = template_environment("polygrade.similarity", "polygrade.publish")
     templates.filters.update(plural=plural, in_brief=in_brief, explain=explain)
     html = templates.get_template("similarity.html").render(
         assignment=assignment,
@@ -43,7 +36,7 @@ def write_page(course: Course, assignment: str, corpus: Corpus, pairs: list[Pair
 def what_was_compared(corpus: Corpus) -> str:
     """Return the words that follow "Compared": how many submissions, and with what."""
     earlier = corpus.count(Origin.EARLIER)
-    others = f", with {plural(earlier, 'earlier document')}" if earlier else ""
+    others = f", with {plural(earlier, 'earlier work')}" if earlier else ""
     return (
         f"{plural(corpus.count(Origin.CLASS), 'submission')} with each other{others} and with the solutions"
     )

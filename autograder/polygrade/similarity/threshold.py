@@ -30,6 +30,6 @@ def standing_out(total: Matrix) -> Matrix:
     step = max(1.0, (rows * seen + _USUAL_STEP_COUNTS_AS * _USUAL_STEP) / (rows + _USUAL_STEP_COUNTS_AS))
     needed = step * log(rank / BY_CHANCE)
     levels = np.r_[levels, -np.sort(-total[:, rows:], axis=0)[min(rank, rows) - 1]]
-    # Document that is like no other needs less. None needs more, or the members of a ring would excuse one another.
+    # Unusual work has a lower bar. None has a higher one, or many who copied one text would hide one another.
     levels = np.clip(levels, usual - needed, usual)
     return (total - (levels[:rows, None] + levels) / 2) / np.float32(needed)
