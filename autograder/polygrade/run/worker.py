@@ -10,14 +10,16 @@ from pathlib import Path
 import psutil
 
 from polygrade.errors import UserError
+from polygrade.kernel.channel import Message
+from polygrade.kernel.isolation import Backend, unavailable
+from polygrade.kernel.isolation.users import NoFreeUser
 from polygrade.plan import MB, Plan
-from polygrade.run.channel import Message
+from polygrade.run import probe
+from polygrade.run.grants import readable_paths, secret_paths
 from polygrade.run.host import Host
-from polygrade.run.isolation import Backend, probe, unavailable
-from polygrade.run.isolation.grants import readable_paths, secret_paths
-from polygrade.run.isolation.proxy import Own, answering_calls
 from polygrade.run.meter import Meter
 from polygrade.run.preloads import shared_imports
+from polygrade.run.proxy import Own, answering_calls
 from polygrade.run.scratch import Scratch
 from polygrade.run.session import Session
 from polylab.grader_link import MODE_VARIABLE
@@ -30,18 +32,21 @@ def _reads_figures(plan: Plan) -> bool:
     texts = [
         cell.source for notebook in plan.notebooks for cell in notebook.cells if cell.cell_type == "code"
     ]
-    texts += [data.decode(errors="replace") for name, data in plan.files.items() if name.endswith(".py")]
+    texts += plan.modules()
     return any(map(_READS_A_FIGURE.search, texts))
 
 
 class Worker:
     """Serves one kind of pass, so that a showing pass has no way to what a deciding pass holds or leaves."""
 
-    def __init__(self, host: Host, plan: Plan, mode: str, *, deciding: bool) -> None:
-        """An isolated worker is given no work until the probe has failed to get out of one like it."""
+    def __init__(self, host: Host, plan: Plan, mode: str, deciding: bool, imports: tuple[str, ...]) -> None:
+        """It runs the instructor's import statements, and then `imports`.
+
+        An isolated worker is given no work until the probe has failed to get out of one like it.
+        """
         self.plan, self._host = plan, host
         with ExitStack() as cleanup:
-            self._settle(mode, deciding, cleanup)
+            self._settle(mode, deciding, imports, cleanup)
             if plan.isolation.enabled and plan.isolation not in host.proven:
                 host.proven[plan.isolation] = self._prove()
             self.scratch.reset()  # so that its first notebook finds what its later ones do
@@ -57,12 +62,15 @@ class Worker:
     def close(self) -> None:
         self._cleanup.close()
 
-    def _settle(self, mode: str, deciding: bool, cleanup: ExitStack) -> None:
+    def _settle(self, mode: str, deciding: bool, imports: tuple[str, ...], cleanup: ExitStack) -> None:
         plan, host = self.plan, self._host
         backend = host.backend if plan.isolation.enabled else None
         if plan.isolation.enabled and not backend:
             raise UserError(f"student code cannot be isolated here: {unavailable()}.")
-        user = cleanup.enter_context(backend.lend_user()) if backend else None
+        try:
+            user = cleanup.enter_context(backend.lend_user()) if backend else None
+        except NoFreeUser as error:
+            raise UserError(str(error)) from None
         folder = Path(tempfile.mkdtemp(dir=host.folder))
         files = {f"work/{name}": data for name, data in plan.folder(deciding=deciding).items()}
         files |= {f"home/{name}": data for name, data in host.home_files().items()}
@@ -76,7 +84,7 @@ class Worker:
             home=str(self.scratch.home),
             confinement=self._confinement(backend, user) if backend else None,
             environment={MODE_VARIABLE: mode},
-            imports=shared_imports(plan, deciding=deciding) if host.preloads else [],
+            imports=[*shared_imports(plan, deciding=deciding), *imports] if host.preloads else [],
             given=[name for name in plan.folder(deciding=deciding) if name not in plan.editable],
             deciding=deciding,
             reads_figures=deciding and _reads_figures(plan),

@@ -34,7 +34,7 @@ def plot_fits(fits: Mapping[str, np.ndarray], training_sets: Sequence[Points]) -
 
 def plot_errors(degrees: ArrayLike, errors: ArrayLike) -> None:
     """`errors` has a row (training error, validation error) for each degree."""
-    axis = plots.figure("Degree d", "MSE", size=(5.4, 2.9))
+    axis = plots.chart("Degree d", "MSE", size=(5.4, 2.9))
     _draw_errors(axis, degrees, errors)
     axis.set_ylim(1e-4, 1e2)
 
@@ -52,7 +52,9 @@ def plot_path(
 
 
 def error(w: np.ndarray, points: Points) -> float:
-    """The MSE of these weights, for the notebook's tables and figures."""
+    """The MSE of these weights, for the notebook's tables and figures. It is no use as an answer."""
+    if len(points[0]) > 100:
+        raise ValueError("The notebook's sets have at most 100 points. Use your model's `test` for more.")
     misses = Polynomial(w)(points[0]) - points[1]
     return float(np.vdot(misses, misses) / len(misses))
 
