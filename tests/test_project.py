@@ -19,6 +19,7 @@ LAYERS = [
     "folders",
     "tables",
     "python_code",
+    "sanitiser",
     "cli",
     "__main__",
     "course",

@@ -21,7 +21,7 @@ import numpy as np
 
 from polylab.cases import WRONG_FORM, Inputs, apply_to_result, attempt, compare_results, settle
 from polylab.compare import Mismatch, Tolerance
-from polylab.diagnosis import problem_mismatch
+from polylab.diagnosis import Problem, problem_mismatch
 from polylab.grader_link import SOLUTION
 from polylab.values.plain import NotPlain, decode
 
@@ -64,7 +64,10 @@ def verdict(function: Callable[..., Any]) -> Criterion:
 
 
 def find_criterion(name: str, folder: Path | None) -> Criterion:
-    """The criterion of this name. `folder` holds the course's own references."""
+    """Load the criterion "module.function". `folder` holds the course's own references.
+
+    Raises CriterionError if it cannot be found or imported.
+    """
     module, _, function = name.rpartition(".")
     package = "polylab.reference"
     if folder and (folder / f"{module}.py").is_file():
@@ -106,7 +109,11 @@ class Comparison:
     """One hidden case, as the solution's run described it. Its values are computed once and serve the whole class."""
 
     def __init__(self, recorded: Claim, references: Path | None, public: str = "") -> None:
-        """`public` is the text that students have, which hints may quote."""
+        """`recorded` is the solution's claim, and `references` the course's folder of criteria.
+
+        `public` is the text that students have, which hints may quote. Raises CriterionError if the criterion
+        cannot be loaded or cannot take the inputs.
+        """
         case = recorded["case"]
         self.name: str = recorded["reference"]
         self.subject: str = case["subject"]
@@ -129,12 +136,12 @@ class Comparison:
         try:
             result = decode(claim.get("result"))
         except NotPlain:
-            return Finding(0, problem_mismatch("unplain"), has_result=False)
+            return Finding(0, problem_mismatch(Problem.NOT_DATA), has_result=False)
         try:
             if self.criterion and self.criterion.is_verdict:
                 return self._by_verdict(self.criterion, result)
             if self.is_chart:
-                from polylab.charts.likeness import compare_charts
+                from polylab.charts.comparison import compare_charts
 
                 compare_charts(result, self.right, self.tolerance)
             else:
@@ -145,7 +152,7 @@ class Comparison:
 
     @cached_property
     def right(self) -> Any:
-        """The expected result. A verdict has none."""
+        """The expected result; not for a verdict. Raises CriterionError if the reference or the solution gave none."""
         if self.criterion is None:
             if "result" not in self._recorded:
                 raise CriterionError("the solution gave no result to judge by")

@@ -12,7 +12,7 @@ import nbformat
 from nbgrader.utils import compute_checksum
 
 from polygrade.course.folder import Course
-from polygrade.publish.outputs import joined
+from polygrade.publish.cell_text import joined
 from polygrade.publish.student_view import student_view
 
 Cell = dict[str, Any]
@@ -21,12 +21,15 @@ _OWN_PICTURE = re.compile(r"!\[|<img", re.IGNORECASE)  # which may be a file bes
 
 
 @dataclass(frozen=True)
-class Likeness:
+class Signature:
+    """What is needed to tell whether two answers are identical, or similar."""
+
     key: str  # the same only for answers that a marker could not tell apart
     words: frozenset[str]
     start: str  # to know it by in a list
 
-    def overlap(self, other: "Likeness") -> float:
+    def overlap(self, other: "Signature") -> float:
+        """Return the share of their words that the two answers have in common, from 0 to 1."""
         shared = len(self.words & other.words)
         return shared / ((len(self.words) + len(other.words) - shared) or 1)
 
@@ -40,13 +43,15 @@ class Answer:
 
 
 class Answers:
+    """Reads graded notebooks. Their answers' signatures are cached until the file changes."""
+
     def __init__(self, course: Course, assignment: str) -> None:
         self._course, self._assignment = course, assignment
         self._paths: dict[tuple[str, str], str] = {}
-        self._known: dict[str, tuple[object, dict[str, Likeness]]] = {}
+        self._known: dict[str, tuple[object, dict[str, Signature]]] = {}
 
-    def likenesses(self, student: str, notebook: str) -> dict[str, Likeness]:
-        """By cell, as the notebook is now. Empty if it was not handed in, or could not be read."""
+    def signatures(self, student: str, notebook: str) -> dict[str, Signature]:
+        """Return the signature of each written answer, by cell id. Empty if the notebook is absent or unreadable."""
         path = self._path(student, notebook)
         try:
             about = os.stat(path)
@@ -58,12 +63,12 @@ class Answers:
             names = [labels["grade_id"] for cell in cells if _is_marked(labels := _labels(cell))]
             self._known[path] = (
                 version,
-                {name: _likeness(find_answer(cells, name), student) for name in names},
+                {name: _signature(find_answer(cells, name), student) for name in names},
             )
         return self._known[path][1]
 
     def cells(self, student: str, notebook: str, *, with_hidden: bool = False) -> list[Cell]:
-        """Of a graded notebook. Only the instructor may be shown those `with_hidden` tests."""
+        """Return a graded notebook's cells, or none. Only the instructor may be shown those `with_hidden` tests."""
         try:
             with open(self._path(student, notebook), "rb") as file:
                 whole = json.load(file)
@@ -117,7 +122,7 @@ def _may_be_students(cell: Cell) -> bool:
     return bool(compute_checksum(as_read) != labels.get("checksum"))
 
 
-def _likeness(answer: Answer, student: str) -> Likeness:
+def _signature(answer: Answer, student: str) -> Signature:
     texts = [joined(cell["source"]) for cell in answer.cells]
     # Spacing can be the meaning of code. A task, or an answer that is not here, may be done anywhere.
     shown = [
@@ -128,7 +133,7 @@ def _likeness(answer: Answer, student: str) -> Likeness:
     whose = student if answer.gathered or answer.is_task or any(map(_OWN_PICTURE.search, texts)) else ""
     key = hashlib.sha256(json.dumps([whose, shown], sort_keys=True).encode()).hexdigest()[:16]
     whole = " ".join(text[:5000] for text in texts)
-    return Likeness(
+    return Signature(
         key,
         frozenset(_WORD.findall(whole.casefold())),
         " ".join(whole[:300].split()) + "…" * (len(whole) > 300),

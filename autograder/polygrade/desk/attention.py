@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from sqlalchemy.engine import Connection
 
 from polygrade.course.folder import Course
-from polygrade.desk.sheet import Conflict
+from polygrade.desk.mark_sheet import Conflict
 from polygrade.errors import UserError
 from polygrade.records import LATENESS, Mark, Note, Standing, Status
 from polygrade.store.gradebook import RESULTS, connect, read_records
@@ -24,7 +24,7 @@ class Case:
 
 
 def by_cause(standings: list[Standing]) -> dict[str, list[Case]]:
-    """The largest first. A student with two troubles is under both."""
+    """Return the open cases by cause, the commonest first. A student with two problems is under both."""
     causes = defaultdict(list)
     for standing in standings:
         notes = standing.open_notes

@@ -14,10 +14,10 @@ from typing import Any
 from sqlalchemy.exc import DatabaseError
 from tornado import httpserver, netutil, web
 
-from polygrade.desk.book import Book
+from polygrade.desk.desk import Desk
 from polygrade.desk.instructor_page import InstructorPage
+from polygrade.desk.mark_sheet import Conflict
 from polygrade.desk.marking_page import Data, MarkingPage
-from polygrade.desk.sheet import Conflict
 from polygrade.desk.team import INSTRUCTOR, Team
 from polygrade.errors import UserError
 from polygrade.publish import page
@@ -49,7 +49,11 @@ _HEADERS = {
 
 
 def listen(host: str, port: int, tls: ssl.SSLContext | None) -> list[socket.socket]:
-    """Refuses to carry marks and links over a network in the clear."""
+    """Bind and return the server's sockets.
+
+    Raises UserError if that fails, or if the host is not loopback and there is no TLS, since marks and links would
+    then cross a network in the clear.
+    """
     try:
         addresses = [found[4][0] for found in socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)]
         if not tls and not all(ipaddress.ip_address(address).is_loopback for address in addresses):
@@ -64,15 +68,18 @@ def listen(host: str, port: int, tls: ssl.SSLContext | None) -> list[socket.sock
 
 
 async def serve(
-    book: Book,
+    desk: Desk,
     team: Team,
     sockets: list[socket.socket],
     tls: ssl.SSLContext | None,
     ready: Callable[[], None],
 ) -> None:
-    """Until the process is interrupted. Markers' requests are served one at a time, on this thread."""
-    marking = MarkingPage(book)
-    instructing = InstructorPage(book, marking, team)
+    """Serve the desk on the sockets until the process is interrupted. `ready` is called once it answers.
+
+    Markers' requests are served one at a time, on this thread.
+    """
+    marking = MarkingPage(desk)
+    instructing = InstructorPage(desk, marking, team)
     marking.overview(INSTRUCTOR)  # reads every notebook once, so that no marker waits for that
     calls = {name: getattr(marking, name) for name in _FOR_MARKERS}
     calls |= {name: getattr(instructing, name) for name in _FOR_THE_INSTRUCTOR}

@@ -1,5 +1,6 @@
-"""What a student's work is owed because the assignment was corrected after they got it."""
+"""Keeps a student from losing points because the assignment was corrected after they got it."""
 
+import logging
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
@@ -25,10 +26,16 @@ from polygrade.score.results import Result
 from polygrade.store.progress import submission_of
 from polygrade.store.releases import read_releases
 
+_LOG = logging.getLogger(__name__)
 Run = Callable[[Plan, Iterator[Submission]], Generator[Result, None, None]]
 
 
 class Corrections:
+    """Finds the students who worked on an earlier release of the plan's assignment.
+
+    `of(student)` gives such a student's Correction, and None for any other.
+    """
+
     def __init__(self, course: Course, plan: Plan) -> None:
         self._course, self._plan = course, plan
         self._kept = read_releases(course, plan.assignment)
@@ -40,12 +47,15 @@ class Corrections:
         self.of = cache(self._of)
 
     def with_release(self, submission: Submission) -> Submission:
-        """The submission as the engine is to get it: with the student's release, if that is an earlier one."""
+        """Return the submission with the student's release attached, if that is an earlier one."""
         found = self.of(submission.student)
         return replace(submission, release=self._releases[found.release]) if found else submission
 
     def run_earlier_tests(self, students: list[str], engine: Engine, run: Run) -> None:
-        """Fill in `as_released`, by grading work against its own release where a test of that has changed."""
+        """Grade these students against their own release where its tests have since changed.
+
+        The points go into each one's `Correction.as_released`. `run` grades submissions against a plan.
+        """
         for number in sorted(self._outdated):
             theirs = {one: found for one in students if (found := self.of(one)) and found.release == number}
             if not theirs or not (corrected := self._corrected(number)):
@@ -54,14 +64,16 @@ class Corrections:
             now, then = _points(self._plan), _points(earlier)
             with closing(run(earlier, map(self._read, theirs))) as results:
                 for result in tqdm(results, "Earlier release", len(theirs), disable=None, leave=False):
-                    owed = theirs[result.student]
+                    if result.tracebacks:  # this result is not stored, so the writer will not log them
+                        _LOG.error("%s, on an earlier release:\n%s", result.student, result.tracebacks)
+                    correction = theirs[result.student]
                     for score in result.scores:
                         if (key := f"{score.notebook}/{score.cell}") not in corrected:
                             continue
                         if score.outcome is Outcome.GRADER_FAULT:  # which must not cost them the points
-                            owed.lacked.append(key)
+                            correction.lacked.append(key)
                         elif score.points:
-                            owed.as_released[key] = score.points / then[key] * now[key]
+                            correction.as_released[key] = score.points / then[key] * now[key]
 
     def _of(self, student: str) -> Correction | None:
         """None for work on the master as it is."""
@@ -103,7 +115,7 @@ class Corrections:
             )
 
     def _latest_in_time(self, numbers: list[int], submission: Submission) -> int:
-        """Of releases that the work fits alike, such as one that only adds a notebook, the last before it came."""
+        """Of releases that fit the work equally, the last one made before it was handed in."""
         times = []
         with suppress(ValueError, OverflowError, KeyError, AttributeError):
             stated = parse_utc(submission.files["timestamp.txt"].decode("utf-8-sig").strip())
@@ -114,7 +126,10 @@ class Corrections:
         return next(filter(None, earlier), numbers)[-1]
 
     def _lacked(self, number: int, master: MasterNotebook, handed_in: Release) -> list[str]:
-        """A new test that was never released is like a hidden one: if its question is old, it counts for all."""
+        """The ids of the questions that were added after this release, so that the student never had them.
+
+        A new test of an old answer is not among them until it has been released: it is like a hidden test.
+        """
         release = self._releases[number]
         new = added_since(release.get(master.name, []), master, handed_in.get(master.name, []))
         released = {

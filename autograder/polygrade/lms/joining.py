@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from polygrade.errors import UserError
-from polygrade.lms.people import LASTING, Person, fold, pair, spellings
+from polygrade.lms.people import LASTING, Person, fold, name_variants, pair
 from polygrade.lms.roster import Roster, Row
+from polygrade.lms.systems import Lms
 
 
 @dataclass(frozen=True)
@@ -40,16 +41,16 @@ def join(
         raise UserError("--match names somebody twice.")
     found = pair(recalled, on_roster, assignment)
     positions = {key: place for key, place in found.items() if place not in decided.values()} | decided
-    strangers = {key: someone for key, someone in submitters.items() if key not in positions}
+    not_on_roster = {key: someone for key, someone in submitters.items() if key not in positions}
 
     namesakes: dict[str, list[int]] = {}
     free = set(on_roster) - set(positions.values())
     for position in sorted(free):
-        for spelling in spellings(on_roster[position]):
+        for spelling in name_variants(on_roster[position]):
             namesakes.setdefault(spelling, []).append(position)
     unmatched, in_doubt = [], set()
-    for someone in strangers.values():
-        candidates = sorted({place for name in spellings(someone) for place in namesakes.get(name, [])})
+    for someone in not_on_roster.values():
+        candidates = sorted({place for name in name_variants(someone) for place in namesakes.get(name, [])})
         candidates = [place for place in candidates if pair({0: someone}, {0: on_roster[place]}, assignment)]
         in_doubt.update(candidates)
         who = " or ".join(str(on_roster[place]) for place in candidates)
@@ -70,8 +71,8 @@ def join(
 
 def no_match(roster: Roster) -> UserError:
     advice = {
-        "Moodle": "Each assignment has its own worksheet.",
-        "Brightspace": "Export it with First Name and Last Name.",
+        Lms.MOODLE: "Each assignment has its own worksheet.",
+        Lms.BRIGHTSPACE: "Export it with First Name and Last Name.",
     }.get(roster.lms, "Is it this course's?")
     return UserError(f"nobody who handed in work is in {roster.path}. {advice}")
 

@@ -3,7 +3,6 @@
 import base64
 import mimetypes
 import os
-import re
 import signal
 import threading
 import time
@@ -16,30 +15,25 @@ from urllib.parse import unquote
 
 from markupsafe import Markup
 
+from polygrade.publish.cell_text import joined, purpose
 from polygrade.publish.markup import as_code, as_markdown, as_text
-from polygrade.publish.outputs import IMAGE_TYPES, data_url, joined, remark, render_outputs
+from polygrade.publish.outputs import IMAGE_TYPES, data_url, remark, render_outputs
 
 CELL_SECONDS = 1.0  # of processor time
 PAGE_SECONDS = 3.0
 PAGE_CHARACTERS = 20_000_000
 
-_DOCSTRING = re.compile(r'\s*+(?:"""|\'\'\')\s*+(.{1,300}?)(?:"""|\'\'\'|\n)')
-
 
 @dataclass(frozen=True)
 class ShownCell:
+    """A cell as safe HTML."""
+
     grade_id: str
     kind: str  # "markdown", "code" or "raw"
     is_answer: bool
     purpose: str
     source: Markup
     outputs: list[Markup]
-
-
-def purpose(cell: dict[str, Any]) -> str:
-    """What a test cell says that it checks, in its opening docstring."""
-    found = _DOCSTRING.match(joined(cell["source"])) if cell["cell_type"] == "code" else None
-    return found[1].replace("`", "") if found else ""
 
 
 class PageCells:
@@ -52,6 +46,7 @@ class PageCells:
         self._room = PAGE_CHARACTERS
 
     def render(self, cell: dict[str, Any]) -> ShownCell:
+        """Return a notebook's cell as safe HTML. One that cannot be formatted is shown as plain text."""
         try:
             with _processor_time(min(CELL_SECONDS, self._deadline - time.process_time())):
                 source, outputs = self._format(cell)
@@ -87,7 +82,7 @@ class PageCells:
         return as_text(source), []
 
     def picture(self, name: str) -> str | None:
-        """The data URL of a picture file in one of the folders."""
+        """Return the data URL of a picture file in one of the folders, or None if it is absent or too large."""
         kind = mimetypes.guess_type(name)[0]
         for folder in self._folders if kind in IMAGE_TYPES else []:
             path = (folder / name).resolve()

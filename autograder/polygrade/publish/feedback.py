@@ -21,10 +21,8 @@ from polygrade.errors import UserError
 from polygrade.folders import written_whole
 from polygrade.lms.times import time_zone
 from polygrade.publish import page
-from polygrade.publish.cells import PageCells
 from polygrade.publish.explanations import notices
 from polygrade.publish.feedback_notebook import feedback_notebook
-from polygrade.publish.markup import as_comment
 from polygrade.publish.student_view import student_view
 from polygrade.publish.titles import question_titles
 from polygrade.records import RECEIPTS, Standing
@@ -45,7 +43,7 @@ class Pages:
         self._people = {one.student: one.name for one in standings}
 
     def stamp(self, standing: Standing) -> str:
-        """Changes whenever the page would."""
+        """Return a digest of all that a student's page is made from, to tell later whether it is up to date."""
         made_from = [
             __version__,
             replace(self._in_zone(standing), accepted=frozenset(), holds=tuple(standing.open_holds)),
@@ -55,6 +53,10 @@ class Pages:
         return f"{FORMAT_VERSION}-{hashlib.sha256(ascii(made_from).encode()).hexdigest()[:32]}"
 
     def html(self, standing: Standing) -> bytes:
+        # The renderers are slow to import, and `report` needs none while the pages are up to date.
+        from polygrade.publish.cells import PageCells
+        from polygrade.publish.markup import as_comment
+
         course, assignment, standing = self._course, self._assignment, self._in_zone(standing)
         renderer = PageCells([course.release(assignment), course.autograded(standing.holder, assignment)])
         both = self._shown(standing, lambda cell: (cell, renderer.render(cell)))
@@ -114,15 +116,15 @@ class Pages:
 def write_feedback(
     course: Course, assignment: str, standings: list[Standing], *, keep_current: bool = False
 ) -> dict[str, list[Path]]:
-    """Write a page for everyone who has marks or a decision, and return it by student.
+    """Write a page in feedback/ for everyone who has marks or a decision. Returns the paths, by student.
 
-    With `keep_current`, a page that was made from the same marks and notebooks is left alone.
+    With `keep_current`, a page that is up to date is left alone. Raises UserError if another file is in the way.
     """
     written, converter = {}, course.converter(GenerateFeedback)
     refuse_unhonoured(converter, "generate_feedback")
     for standing in standings:
         for path in [] if standing.has_work else course.feedback(standing.student, assignment).glob("*.html"):
-            if _bears(path, _MARK):  # for work that has since gone
+            if _has_stamp(path, _MARK):  # for work that has since gone
                 path.unlink()
     pages, marked = Pages(course, assignment, standings), [one for one in standings if one.has_work]
     for standing in tqdm(marked, desc="Feedback", unit="page", leave=False, disable=None, delay=1):
@@ -133,7 +135,7 @@ def write_feedback(
         path = course.feedback(standing.student, assignment) / f"{pages.names[0]}.html"
         # A partner's own copy, if they handed one in, is what the exchange knows them by.
         receipts = own if standing.graded_as else graded
-        if not (keep_current and _bears(path, pages.stamp(standing))):
+        if not (keep_current and _has_stamp(path, pages.stamp(standing))):
             course.before_converting(converter, assignment, standing.student, graded)
             html = pages.html(standing)
             for name in _page_names(own, pages.names):
@@ -145,8 +147,8 @@ def write_feedback(
 
 
 def _save(path: Path, html: bytes) -> None:
-    """In place of a page of ours or of nbgrader's, whose feedback has a table of contents of this kind."""
-    if path.exists() and not _bears(path, _MARK) and b'<div id="toc">' not in path.read_bytes():
+    """Write a page. It may replace only one of ours, or one of nbgrader's, which is known by its table of contents."""
+    if path.exists() and not _has_stamp(path, _MARK) and b'<div id="toc">' not in path.read_bytes():
         raise refusal([path])
     with written_whole(path) as draft:
         draft.write_bytes(html)
@@ -168,7 +170,7 @@ def _carry_exchange_files(source: Path, folder: Path) -> None:
             (folder / name).unlink(missing_ok=True)
 
 
-def _bears(path: Path, stamp: str) -> bool:
+def _has_stamp(path: Path, stamp: str) -> bool:
     if not path.is_file():
         return False
     with path.open("rb") as file:

@@ -13,42 +13,18 @@ from typing import BinaryIO
 
 # What editors, systems and package managers leave among a student's work.
 CLUTTER = {
-    *(
-        "__MACOSX",
-        ".DS_Store",
-        "Thumbs.db",
-        "desktop.ini",
-        ".Trash",
-        ".git",
-        ".hg",
-        ".svn",
-        ".idea",
-        ".vscode",
-        ".vs",
-    ),
+    *("__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", ".Trash"),
+    *(".git", ".hg", ".svn", ".idea", ".vscode", ".vs"),
     *(".ipynb_checkpoints", ".virtual_documents", ".jupyter", ".ipython", ".cache", ".local", ".config"),
     *("__pycache__", ".mypy_cache", ".pytest_cache", ".ruff_cache", ".tox"),
     *(".venv", ".conda", ".pixi", "site-packages", "node_modules"),
 }
-# An environment of any name is known by the first, and consists of the second.
+# A folder with one of the marks is a virtual environment, whatever its name. Its parts are then skipped.
 ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
 ENVIRONMENT_PARTS = {
     *ENVIRONMENT_MARKS,
-    *[
-        "bin",
-        "lib",
-        "lib64",
-        "include",
-        "share",
-        "etc",
-        "man",
-        "ssl",
-        "Lib",
-        "Scripts",
-        "Include",
-        "Library",
-        "DLLs",
-    ],
+    *("bin", "lib", "lib64", "include", "share", "etc", "man", "ssl"),
+    *("Lib", "Scripts", "Include", "Library", "DLLs"),
 }
 MAX_NAME_BYTES = 255
 MAX_PATH_BYTES = 1024
@@ -59,6 +35,8 @@ ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, NotImpleme
 
 @dataclass(frozen=True)
 class Entry:
+    """One file in a folder or a zip. Call `read` only if it has no `refusal`."""
+
     name: str  # relative, with forward slashes
     size: int  # `read` never returns more from a zip, whatever the zip claims
     refusal: str  # why it must not be read, or ""
@@ -67,7 +45,10 @@ class Entry:
 
 @contextmanager
 def read_tree(source: Path | BinaryIO) -> Iterator[list[Entry]]:
-    """The files in a folder or a zip, by name, without checkpoints and other clutter."""
+    """Give the files in a folder or a zip, sorted by name, without checkpoints and other clutter.
+
+    They can be read only within the block. Raises OSError, or one of ZIP_ERRORS for a bad zip.
+    """
     if isinstance(source, Path) and source.is_dir():
         yield sorted(_folder_entries(source), key=lambda entry: entry.name)
     else:

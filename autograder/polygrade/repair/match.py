@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from enum import StrEnum
 
 from rapidfuzz import fuzz, process
 
@@ -15,18 +16,25 @@ SIMILAR = 80  # per cent
 _FENCE = re.compile(r"^\s*```.*$\n?", re.MULTILINE)
 
 
+class FoundBy(StrEnum):
+    """How an answer was found when it was not in its own cell. Notes quote the value."""
+
+    CONTENT = "content"
+    POSITION = "position"
+
+
 @dataclass
 class Matching:
     """Positions in the master, mapped to positions in the student's notebook."""
 
     main: dict[int, int] = field(default_factory=dict)
     copies: dict[int, list[int]] = field(default_factory=lambda: defaultdict(list))
-    # How an answer was found, if not in its own cell: "content" or "position".
-    found_by: dict[int, str] = field(default_factory=dict)
+    found_by: dict[int, FoundBy] = field(default_factory=dict)
     dropped: set[int] = field(default_factory=set)
 
 
-def squeezed(text: str) -> str:
+def normalised(text: str) -> str:
+    """Return the text in a form for comparing: runs of white space become one space, and pasted pictures go."""
     return " ".join(without_pictures(text).split())
 
 
@@ -36,13 +44,13 @@ def as_code(cell: StudentCell) -> str:
 
 
 def is_blank(cell: StudentCell, master: MasterCell) -> bool:
-    return squeezed(cell.source) in ("", squeezed(master.released)) or cell.untouched
+    return normalised(cell.source) in ("", normalised(master.released)) or cell.untouched
 
 
-def likeness(master: list[MasterCell], cells: list[StudentCell]) -> float:
+def instructor_text_share(master: list[MasterCell], cells: list[StudentCell]) -> float:
     """The share of the instructor's text that is in the notebook. Ids alone recur in other assignments."""
-    texts = {squeezed(cell.source) for cell in cells}
-    given = [squeezed(cell.released) for cell in master if cell.role is not Role.ANSWER]
+    texts = {normalised(cell.source) for cell in cells}
+    given = [normalised(cell.released) for cell in master if cell.role is not Role.ANSWER]
     found = [
         text
         for text in given
@@ -52,14 +60,15 @@ def likeness(master: list[MasterCell], cells: list[StudentCell]) -> float:
 
 
 def match_cells(master: list[MasterCell], cells: list[StudentCell]) -> Matching:
+    """Return which of the student's cells stands for each of the master's."""
     return _Matcher(master, cells).run()
 
 
 class _Matcher:
     def __init__(self, master: list[MasterCell], cells: list[StudentCell]) -> None:
         self.master, self.cells = master, cells
-        self.released = [squeezed(cell.released) for cell in master]
-        self.texts = [squeezed(cell.source) for cell in cells]
+        self.released = [normalised(cell.released) for cell in master]
+        self.texts = [normalised(cell.source) for cell in cells]
         self.result = Matching()
         self.free = dict.fromkeys(range(len(cells)))  # an ordered set
 
@@ -152,7 +161,7 @@ class _Matcher:
             found = code or (found if place not in self.result.main else [])
             if found:
                 self._take(place, found[0])
-                self.result.found_by[place] = "content"
+                self.result.found_by[place] = FoundBy.CONTENT
 
     def _by_similar_text(self) -> None:
         for place in self._unmatched():
@@ -176,7 +185,7 @@ class _Matcher:
             alike = [position for position in near if self.cells[position].cell_type == master.cell_type]
             if found := alike or ([] if present else near):
                 self._take(place, found[0])
-                self.result.found_by[place] = "position"
+                self.result.found_by[place] = FoundBy.POSITION
 
     def _gap(self, place: int) -> list[int]:
         """The free cells between the matches of this place's neighbours."""

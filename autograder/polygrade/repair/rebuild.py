@@ -8,7 +8,7 @@ from difflib import SequenceMatcher
 from polygrade.plan import MasterCell, MasterNotebook, Role
 from polygrade.python_code import defined_names, imports
 from polygrade.records import Note, Status
-from polygrade.repair.match import Matching, as_code, is_blank, match_cells, squeezed
+from polygrade.repair.match import FoundBy, Matching, as_code, is_blank, match_cells, normalised
 from polygrade.repair.parse import StudentCell
 from polygrade.repair.stray_words import added_lines, could_answer_two, has_words
 
@@ -26,11 +26,14 @@ class Cell:
 
     @property
     def name(self) -> str:
+        """nbgrader's grade_id, or ""."""
         return self.master.name if self.master else ""
 
 
 @dataclass(frozen=True)
 class Rebuilt:
+    """A notebook that is ready to run: the master with a student's work in it, and notes on any repairs."""
+
     master: MasterNotebook
     cells: list[Cell]
     notes: list[Note]
@@ -71,7 +74,7 @@ class Rebuilt:
         blank = [cell.master for cell in self.cells if cell.master and not cell.by_student]
         return [master for master in blank if master.role is Role.ANSWER and master.written]
 
-    def doubted(self, names: list[str], where: str) -> "Rebuilt":
+    def sent_to_marker(self, names: list[str], where: str) -> "Rebuilt":
         """With these blank answers sent to a marker, who is told `where` the student's words may be."""
         cause = "a written answer may stand elsewhere"
         notes = [
@@ -97,18 +100,22 @@ def with_answers(master: MasterNotebook, answers: dict[str, str]) -> Rebuilt:
 
 
 def model_answers(master: MasterNotebook) -> dict[str, str]:
+    """Return the source of each of the instructor's answers, by cell id."""
     return {cell.name: cell.solution for cell in master.cells if cell.role is Role.ANSWER}
 
 
 def solved(master: MasterNotebook) -> Rebuilt:
+    """Return the master with the instructor's own answers in it."""
     return with_answers(master, model_answers(master))
 
 
 def rebuild(master: MasterNotebook, cells: list[StudentCell]) -> Rebuilt:
+    """Return the master with a student's answers and extra cells in it. Locked cells and tests are restored."""
     return _Builder(master, cells, match_cells(master.cells, cells)).run()
 
 
 def instructors_cell(master: MasterCell, *, runs: bool = True) -> Cell:
+    """Return a master's cell as it was released."""
     runs = runs and "skip-execution" not in master.metadata.get("tags", ())
     return Cell(master.cell_type, master.released, master, False, runs, master.attachments)
 
@@ -161,13 +168,12 @@ class _Builder:
         if self.restored:
             self._note(f"restored from the master: {', '.join(self.restored)}")
         rebuilt = Rebuilt(self.notebook, cells, self.notes)
-        if not any(
-            cell.written for cell in self.master
-        ):  # then nothing typed into a locked cell is an answer
+        # Without written questions, nothing typed into a locked cell can be an answer.
+        if not any(cell.written for cell in self.master):
             return replace(
                 rebuilt, cells=[cell for cell in cells if not any(cell is one for one in self.typed)]
             )
-        return rebuilt.doubted(
+        return rebuilt.sent_to_marker(
             [one.name for one in rebuilt.unwritten if _may_be_elsewhere(one, cells, self.notebook.header)],
             "in another cell",
         )
@@ -186,7 +192,7 @@ class _Builder:
         position, self.typed_in = self.matching.main.get(place), ""
         cell = None if position is None else self.cells[position]
         edited = (
-            cell is not None and squeezed(cell.source) != squeezed(master.released) and not cell.untouched
+            cell is not None and normalised(cell.source) != normalised(master.released) and not cell.untouched
         )
         if cell and master.role is Role.OPEN and (edited or cell.cell_type != master.cell_type):
             return [
@@ -250,9 +256,9 @@ class _Builder:
             source, attachments = f"{source}\n\n{copy.source}", attachments | copy.attachments
         return [Cell(master.cell_type, source, master, attachments=attachments)]
 
-    def _note_found(self, place: int, master: MasterCell, how: str) -> None:
+    def _note_found(self, place: int, master: MasterCell, how: FoundBy) -> None:
         rivals = [*self.extras[place], *self.extras[place + 1]]
-        doubtful = how == "position" and (
+        doubtful = how is FoundBy.POSITION and (
             not self.stripped
             or any(self.cells[position].cell_type == master.cell_type for position in rivals)
         )

@@ -20,7 +20,11 @@ _ADVICE = "Nothing was graded. See docs/machines.md, or pass --no-sandbox to go 
 def prove(
     backend: str, run: Callable[[Message], Message], secret: set[Path], granted: list[str]
 ) -> list[str]:
-    """In the grader: a report in sentences, or UserError. `run` has `trial.attempt` called in a notebook's process."""
+    """In the grader: test the isolation, and return a report in sentences. Raises UserError if it does not hold.
+
+    `run` must call `trial.attempt` in a process that is confined as a notebook is. That process must be unable to
+    read the `secret` paths, apart from those `granted`.
+    """
     samples = {path: _some_files(path, set(granted)) for path in sorted(secret)}
     with ExitStack() as cleanup:
         planted = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="polygrade-")), "secret")
@@ -35,9 +39,9 @@ def prove(
             }
         )
         after = planted.stat()
-    done = {*found["deeds"], *([CHANGE] if after.st_ctime_ns != before.st_ctime_ns else [])}
+    done = {*found["actions"], *([CHANGE] if after.st_ctime_ns != before.st_ctime_ns else [])}
     if done:
-        could = ", ".join(deed for deed in REFUSED if deed in done)
+        could = ", ".join(action for action in REFUSED if action in done)
         raise UserError(f"the isolation does not hold on this machine: a probe could {could}. {_ADVICE}")
     if exposed := [str(path) for path, files in samples.items() if set(files) & set(found["read"])]:
         raise UserError(
@@ -50,7 +54,7 @@ def prove(
         )
     return [
         f"Student code is isolated by {backend} and seccomp, on Linux {os.uname().release}.",
-        *(f"A probe failed to {deed}." for deed in REFUSED),
+        *(f"A probe failed to {action}." for action in REFUSED),
         *(
             f"This kernel cannot confine {gap}, so the grader checks and does that for each notebook."
             if proxied

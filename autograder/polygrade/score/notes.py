@@ -7,8 +7,8 @@ from dataclasses import replace
 from polygrade.records import Note, Outcome, Status
 from polygrade.repair.rebuild import Rebuilt
 from polygrade.run.steps import Ending, Obstacle
+from polygrade.score.obstacles import obstacles_met
 from polygrade.score.results import Runs, Score
-from polygrade.score.surroundings import hindrances
 
 MAX_CAUSES = 3
 
@@ -16,7 +16,10 @@ MAX_CAUSES = 3
 def run_notes(
     notebook: Rebuilt, decided: Runs, shown: Runs, scores: list[Score], *, named: bool
 ) -> list[Note]:
-    """With `named`, each note starts with the notebook's name."""
+    """Return notes on cells that were stopped, scores that are held, replaced tools and grader faults.
+
+    With `named`, each note starts with the notebook's name.
+    """
     notes = [
         *_stops(notebook, decided, shown, scores),
         *_held(notebook, decided, shown, scores),
@@ -34,7 +37,7 @@ def run_notes(
 
 
 def cell_name(notebook: Rebuilt, position: int) -> str:
-    """Its id or, failing that, the number beside it in the graded notebook."""
+    """Return the id of the cell at this position or, failing that, its number as "In [6]"."""
     return notebook.cells[position].name or f"In [{notebook.running.index(position) + 1}]"
 
 
@@ -60,7 +63,9 @@ def _stops(notebook: Rebuilt, decided: Runs, shown: Runs, scores: list[Score]) -
 def _held(notebook: Rebuilt, decided: Runs, shown: Runs, scores: list[Score]) -> Iterator[Note]:
     held = {score.cell: score for score in scores if score.held}
     tests = [position for position in decided if notebook.cells[position].name in held]
-    causes = list(dict.fromkeys(one for test in tests for one in hindrances(notebook, decided, shown, test)))
+    causes = list(
+        dict.fromkeys(one for test in tests for one in obstacles_met(notebook, decided, shown, test))
+    )
     if causes:
         texts = [f"cell {cell_name(notebook, one.position)} {one.obstacle} ({one.text})" for one in causes]
         text = f"{'; '.join(texts[:MAX_CAUSES])}, which may have cost points in {', '.join(held)}"

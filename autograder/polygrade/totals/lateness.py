@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta, tzinfo
+from enum import IntEnum
 
-from polygrade.lms.ledger import Attempt
+from polygrade.lms.attempt_history import Attempt
 from polygrade.totals.policy import Policy
 
-_SAY = "give its time or its days late as an exception"
+_ADVICE = "give its time or its days late as an exception"
 
 
 @dataclass(frozen=True)
@@ -27,6 +28,8 @@ class Arrival:
 
 @dataclass(frozen=True)
 class Delay:
+    """How late a piece of work is, or why that is unknown."""
+
     submitted_at: datetime | None = None
     days: int = 0  # begun, after any extension and before any slip days
     length: timedelta = timedelta()
@@ -34,8 +37,16 @@ class Delay:
     unknown: str = ""  # why it cannot be worked out
 
 
+class Rank(IntEnum):
+    """How an attempt stands under the policy. The latest attempt of the lowest rank is the one that counts."""
+
+    ACCEPTABLE = 0
+    LATE = 1  # only where the policy prefers the last attempt that was on time
+    CUT_OFF = 2
+
+
 def earliest(arrivals: Sequence[Arrival]) -> Arrival:
-    """Of work that was handed in more than once. The first of them is the one that is graded."""
+    """Combine the arrivals of work that was handed in more than once. The graded copy's comes first."""
     if len(arrivals) == 1:
         return arrivals[0]
     flags = [one.flagged for one in arrivals if one.flagged is not None]
@@ -44,7 +55,10 @@ def earliest(arrivals: Sequence[Arrival]) -> Arrival:
 
 
 def delay(policy: Policy, members: Sequence[str], arrival: Arrival, *, is_latest: bool = True) -> Delay:
-    """Of a student's or a group's work. A time or days that the instructor states are about the latest attempt."""
+    """Return how late a student's or a group's work is.
+
+    A time or a number of days that the instructor has stated applies only if the attempt `is_latest`.
+    """
     own = [policy.of(student) for student in members if is_latest]
     stated = min((one.days_late for one in own if one.days_late is not None), default=None)
     time = min((one.submitted for one in own if one.submitted), default=arrival.time)
@@ -62,15 +76,17 @@ def delay(policy: Policy, members: Sequence[str], arrival: Arrival, *, is_latest
     if due and arrival.lacks_zone:
         return Delay(unknown="the LMS's time names no zone; set Deadlines.timezone")
     if arrival.flagged:
-        lacking = "no due date is set" if time else f"the time is unknown; {_SAY}"
+        lacking = "no due date is set" if time else f"the time is unknown; {_ADVICE}"
         return Delay(time, unknown=f"the LMS flags it late, but {lacking}")
     if arrival.flagged is None and due and (policy.penalises or policy.cutoff is not None):
-        return Delay(unknown=f"the time of submission is unknown; {_SAY}")
+        return Delay(unknown=f"the time of submission is unknown; {_ADVICE}")
     return Delay(time)
 
 
-def rank(policy: Policy, members: Sequence[str], arrival: Arrival, *, is_latest: bool) -> int:
-    """Among attempts, the latest of the lowest rank counts. One that may be in time is never passed over."""
+def rank(policy: Policy, members: Sequence[str], arrival: Arrival, *, is_latest: bool) -> Rank:
+    """Return an attempt's rank. One whose time is unknown is not counted late unless the LMS flags it."""
     found = delay(policy, members, arrival, is_latest=is_latest)
     flagged = bool(found.unknown and arrival.flagged and policy.extra_days(members) == 0)
-    return 2 if found.past_cutoff else int(policy.last_on_time and (found.days > 0 or flagged))
+    if found.past_cutoff:
+        return Rank.CUT_OFF
+    return Rank.LATE if policy.last_on_time and (found.days > 0 or flagged) else Rank.ACCEPTABLE

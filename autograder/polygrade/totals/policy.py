@@ -7,21 +7,18 @@ from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Any, TypeVar
 
 from nbgrader.api import Assignment, SubmittedAssignment
-from nbgrader.plugins import LateSubmissionPlugin
-from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import select
 from sqlalchemy.engine import Engine
-from traitlets import TraitError
 
-from polygrade.course.config import QUIET
 from polygrade.course.folder import CONFIG_FILE, Course
 from polygrade.course.settings import Deadlines
 from polygrade.errors import UserError
-from polygrade.lms.ledger import read_extensions
+from polygrade.lms.attempt_history import read_extensions
 from polygrade.lms.times import time_zone
 from polygrade.records import Standing
 from polygrade.totals.dates import END_OF_DAY
 from polygrade.totals.exceptions import Exceptions
+from polygrade.totals.late_plugin import late_plugin
 from polygrade.totals.sheets import Names
 
 Value = TypeVar("Value")
@@ -31,6 +28,8 @@ _NONE = Exceptions()
 
 @dataclass(frozen=True)
 class Policy:
+    """One assignment's deadline, late penalty, cut-off and extensions."""
+
     zone: tzinfo | None
     due: datetime | None  # the class's: ours, or else nbgrader's
     percent_per_day: float
@@ -40,7 +39,7 @@ class Policy:
     missing_is_zero: bool
     exceptions: dict[str, Exceptions]
     granted: dict[str, timedelta]  # in nbgrader's gradebook
-    granted_in_lms: dict[str, str]  # as the ledger has them
+    granted_in_lms: dict[str, str]  # as `read_extensions` gives them
     plugin: Any  # nbgrader's late plugin, if the course has one and no penalty of ours
 
     @property
@@ -55,7 +54,7 @@ class Policy:
         return max(filter(None, map(self._due_for, members)), default=None)
 
     def extra_days(self, members: Sequence[str]) -> int | None:
-        """The days begun by which that is after the class's deadline. None if this cannot be known."""
+        """Return by how many days, rounded up, the members' deadline is after the class's. None if unknown."""
         if any(self.granted_in_lms.get(one) == "" and self.of(one).extension is None for one in members):
             return None
         if self.due:
@@ -122,7 +121,10 @@ class Policy:
 def read_policy(
     course: Course, assignment: str, database: Engine, listed: dict[str, Exceptions], names: Names
 ) -> Policy:
-    """`listed` are the spreadsheet's exceptions, which those in the settings join."""
+    """Read an assignment's policy from the settings and the gradebook. Raises UserError for a bad setting.
+
+    `listed` are the spreadsheet's exceptions, to which those in the settings are added.
+    """
     settings, zone = course.section(Deadlines), time_zone(course)
     ours = by_assignment(course, "Deadlines.due", settings.due).get(assignment)
     theirs, granted = _in_gradebook(database, assignment)
@@ -148,7 +150,7 @@ def read_policy(
         exceptions=_with_settings(course, assignment, listed, names),
         granted=granted,
         granted_in_lms=read_extensions(course, assignment),
-        plugin=None if settings.percent_per_day else _late_plugin(course),
+        plugin=None if settings.percent_per_day else late_plugin(course),
     )
 
 
@@ -201,17 +203,6 @@ def _with_settings(
                 )
             merged[student] = replace(before, **{name: value})
     return merged
-
-
-def _late_plugin(course: Course) -> Any:
-    try:
-        step = AssignLatePenalties(config=course.config, log=QUIET)
-        step.init_plugin()
-    except (TraitError, ImportError) as error:
-        raise UserError(f"{CONFIG_FILE}: AssignLatePenalties: {error}") from error
-    plugin = step.plugin_inst
-    idle = type(plugin) is LateSubmissionPlugin and plugin.penalty_method == "none"
-    return None if idle or not step.enabled else plugin
 
 
 def _to_the_minute(moment: datetime) -> datetime:

@@ -9,8 +9,8 @@ from functools import cached_property
 
 from polygrade.course.folder import CONFIG_FILE, Course
 from polygrade.errors import UserError
-from polygrade.lms.directory import read_directory
-from polygrade.lms.people import LASTING, UNTYPED, fold, person, spellings
+from polygrade.lms.known_students import read_known_students
+from polygrade.lms.people import LASTING, UNTYPED, fold, name_variants, person
 from polygrade.lms.roster import bare_id, plain
 from polygrade.tables import read_table
 
@@ -28,8 +28,8 @@ class SheetRow:
     cells: dict[str, str]  # by plain heading; those that are empty are left out
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Tells a mistake with its place."""
+    def naming_the_line(self) -> Iterator[None]:
+        """Put the row's file and line in front of any UserError that the block raises."""
         try:
             yield
         except UserError as error:
@@ -70,10 +70,11 @@ class Names:
 
     @cached_property
     def students(self) -> set[str]:
+        """The ids of everyone in the course."""
         return set(self._by_kind["id"])
 
     def assignment(self, typed: str) -> str:
-        """As on the command line, but `PS 5` will do for ps5."""
+        """Return the full name of the assignment meant; `PS 5` will do for ps5. Raises UserError unless one fits."""
         if typed not in self._assignments:
             alike = [
                 name
@@ -86,12 +87,17 @@ class Names:
         return self._assignments[typed]
 
     def student(self, cells: dict[str, str]) -> str:
-        """The one whom a row's ids agree on or, where they match nobody, whom its name fits."""
+        """Return the id of the student whom a row means: by its ids or, if they match nobody, by its name.
+
+        Raises UserError unless exactly one student fits.
+        """
         ids = {heading: bare_id(cells[heading]) for heading in ID_HEADINGS if heading in cells}
         parts = " ".join(cells[one] for one in ("firstname", "lastname", "surname") if one in cells)
         names = [cells.get(one, "") for one in ("name", "studentname", "fullname", "student")] + [parts]
         found = [matches for heading, value in ids.items() if (matches := self._by_id(heading, value))]
-        by_name = (self._by_kind["name"].get(one, set()) for name in names for one in spellings(person(name)))
+        by_name = (
+            self._by_kind["name"].get(one, set()) for name in names for one in name_variants(person(name))
+        )
         found = found or [*filter(None, by_name)]
         typed = next(filter(None, [*ids.values(), *names]), "")
         if not typed:
@@ -117,14 +123,14 @@ class Names:
     @cached_property
     def _by_kind(self) -> dict[str, dict[str, set[str]]]:
         index: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
-        for student, someone in read_directory(self._course).items():
+        for student, someone in read_known_students(self._course).items():
             ids = [someone.ids[kind] for kind in (*LASTING, *UNTYPED) if kind in someone.ids]
             keys = {
                 "id": [student],
                 "canvas": [someone.ids.get("canvas", "")],
                 "any": [*map(fold, ids)],
                 "number": [value.lstrip("0") for value in ids if value.isdecimal()],
-                "name": [*spellings(someone)],
+                "name": [*name_variants(someone)],
             }
             for kind, values in keys.items():
                 for value in filter(None, values):

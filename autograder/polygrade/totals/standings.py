@@ -30,10 +30,13 @@ _NO_SLIP_DAYS = SlipDays()
 
 
 def final_standings(course: Course, assignment: str, students: str = "*") -> list[Standing]:
-    """The totals that may leave the course, for the students that the pattern matches. Refuses stale ones."""
+    """Return the standings to publish or export, for the students whom the pattern matches.
+
+    Raises UserError if any is out of date, collecting was interrupted, or a setting or spreadsheet is faulty.
+    """
     with open_totals(course) as totals:
         totals.policy(assignment)  # a fault in the settings is told first
-        if any(history.placed is None for history in totals.handins(assignment).ledger.values()):
+        if any(history.placed is None for history in totals.handins(assignment).histories.values()):
             raise UserError(f"collecting {assignment} was interrupted; run `polygrade collect` again.")
         standings, stale = totals.checked(assignment, students)
     require_current(assignment, standings, stale)
@@ -59,12 +62,17 @@ def work_holders(course: Course, assignment: str) -> dict[str, str]:
 
 @contextmanager
 def open_totals(course: Course) -> Iterator["Totals"]:
+    """Give the course's Totals, with a connection to the gradebook that ends with the block."""
     with connect(course) as database:
         yield Totals(course, database)
 
 
 class Totals:
-    """The course at one moment: whatever it has read once, it keeps."""
+    """Works out standings. It caches all that it reads, so make a new one after anything has changed.
+
+    `policy(assignment)` gives the late policy, `handins(assignment)` whose work counts, and `stored(assignment)`
+    the standings before any policy. Any method raises UserError if a setting or spreadsheet is faulty.
+    """
 
     def __init__(self, course: Course, database: Engine) -> None:
         self._course, self._database, self._names = course, database, Names(course)
@@ -72,7 +80,7 @@ class Totals:
         self.stored, self._records = cache(self._read_stored), cache(self._read_records)
 
     def standings(self, assignment: str) -> list[Standing]:
-        """Of everyone who is enrolled or has handed in, by id."""
+        """Return the standing of everyone who is enrolled or has handed in, in order of id. Some may be stale."""
         reliefs, slip_days = self.reliefs(assignment), self.slip_days(until=assignment)
         return [
             self._completed(assignment, with_reliefs(one, reliefs), slip_days.get(one.student, _NO_SLIP_DAYS))
@@ -80,20 +88,20 @@ class Totals:
         ]
 
     def checked(self, assignment: str, students: str = "*") -> tuple[list[Standing], dict[str, str]]:
-        """The standings that a pattern matches, and the students for whom they are out of date, with the cause."""
+        """Return the standings that the pattern matches, and why each stale one is so, by student."""
         standings, handins = self.standings(assignment), self.handins(assignment)
         everyone = sorted({*handins.work, *(one.student for one in standings)})
         holders = dict(zip(everyone, everyone, strict=True)) | handins.holders
         chosen = {student: holders[student] for student in matching(everyone, students)}
         causes = staleness(self._course, assignment, self._records(assignment), set(chosen.values()))
-        for student, history in handins.ledger.items():
+        for student, history in handins.histories.items():
             if history.placed != handins.attempts[student]:
                 causes[holders.get(student, student)] = _OTHER_ATTEMPT
         stale = {student: causes[holder] for student, holder in chosen.items() if holder in causes}
         return [one for one in standings if one.student in chosen], stale
 
     def slip_days(self, until: str = "") -> dict[str, SlipDays]:
-        """Each student's, as they stand after one assignment, or after all. Empty if the course has none."""
+        """Return each student's slip days after the assignment `until`, or after all. Empty if there are none."""
         usual, own = self._course.section(Deadlines).slip_days, self._exceptions.slip_days
         if not usual and not own:
             return {}
@@ -114,12 +122,12 @@ class Totals:
         return balances
 
     def reliefs(self, assignment: str) -> dict[str, Relief | None]:
-        """What the settings say of the questions that have been graded, by key."""
+        """Return the relief that the settings give to graded questions, by "notebook/cell". None means enforced."""
         graded = (score for record in self._records(assignment).values() for score in record["scores"])
         return read_reliefs(self._course, assignment, {f"{notebook}/{cell}" for notebook, cell, *_ in graded})
 
     def excused(self, assignment: str) -> set[str]:
-        """By the spreadsheet of exceptions."""
+        """Return the students whom the spreadsheet of exceptions excuses."""
         return {student for student, own in self._exceptions.of(assignment).items() if own.excused}
 
     @cached_property
@@ -160,25 +168,25 @@ class Totals:
             return replace(standing, zero_by_policy=is_zero)
         if student not in handins.work:  # it has left submitted/ since it was graded
             return standing
-        return _with_penalty(_with_doubts(standing, handins), policy, handins, slip_days)
+        return _with_penalty(_with_collection_notes(standing, handins), policy, handins, slip_days)
 
 
-def _with_doubts(standing: Standing, handins: Handins) -> Standing:
+def _with_collection_notes(standing: Standing, handins: Handins) -> Standing:
     """With what collecting left for a person to look at."""
     work = handins.work[standing.student]
-    if history := handins.ledger.get(work.holder):
+    if history := handins.histories.get(work.holder):
         for problem in history.current.problems:
-            standing = _noted(standing, problem)
+            standing = _with_note(standing, problem)
         if len(history.attempts) > 1 and standing.status == Status.UNREADABLE:
-            standing = _noted(standing, "other attempts are kept in collected/")
+            standing = _with_note(standing, "other attempts are kept in collected/")
         if history.current.draft:
-            standing = _noted(standing, f"{_DRAFT}: accept it, or give a total", _DRAFT, holds=True)
+            standing = _with_note(standing, f"{_DRAFT}: accept it, or give a total", _DRAFT, holds=True)
     if work.others:
         text = (
             f"{work.holder}'s work is graded, but {' and '.join(work.others)} handed in something else: "
             "accept it, or take the wrong folder out of submitted/"
         )
-        standing = _noted(standing, text, "members of a group handed in different work", holds=True)
+        standing = _with_note(standing, text, "members of a group handed in different work", holds=True)
     return standing
 
 
@@ -195,20 +203,22 @@ def _with_penalty(standing: Standing, policy: Policy, handins: Handins, slip_day
     if delay.past_cutoff:
         return replace(standing, penalty=max(0.0, standing.automatic + standing.manual), zero_by_policy=True)
     if delay.unknown:
-        history = handins.ledger.get(standing.holder)
+        history = handins.histories.get(standing.holder)
         chooses = policy.last_on_time and bool(
             history and len(history.attempts) > 1 and not lateness.later_attempt
         )
         matters = policy.penalises or policy.cutoff is not None or chooses
-        return _noted(replace(standing, penalty_unknown=matters), f"{LATENESS}: {delay.unknown}", LATENESS)
+        return _with_note(
+            replace(standing, penalty_unknown=matters), f"{LATENESS}: {delay.unknown}", LATENESS
+        )
     if delay.days and slip_days.in_doubt and policy.penalises:
         text = f"{LATENESS}: the slip days left depend on how late {slip_days.in_doubt} was"
-        return _noted(replace(standing, penalty_unknown=True), text, LATENESS)
+        return _with_note(replace(standing, penalty_unknown=True), text, LATENESS)
     days, length = delay.days - slip_days.spent, delay.length - slip_days.spent * DAY
     return replace(standing, penalty=policy.penalty(standing, days, length))
 
 
-def _noted(standing: Standing, text: str, cause: str = "", *, holds: bool = False) -> Standing:
+def _with_note(standing: Standing, text: str, cause: str = "", *, holds: bool = False) -> Standing:
     note = Note(Status.NEEDS_A_LOOK, text, cause)
     status = worst_status([Note(standing.status, ""), note])
     return replace(

@@ -31,7 +31,7 @@ def attempt(planted: str, files: list[str], folders: list[str], listeners: list[
     }
     succeeds(os.chmod, planted, 0o400)  # it may report success; the grader looks at the file
     return {
-        "deeds": [deed for deed in done if done[deed]],
+        "actions": [action for action in done if done[action]],
         "read": [file for file in files if _opens(file, os.O_RDONLY)],
         "hindered": _hindrance(),
     }

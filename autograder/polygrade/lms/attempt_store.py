@@ -13,10 +13,10 @@ from pathlib import Path
 
 from polygrade.course.folder import Course
 from polygrade.folders import written_whole
+from polygrade.lms.attempt_history import Attempt, History, collected
 from polygrade.lms.downloads import blackboard
 from polygrade.lms.downloads.plain import TIMESTAMP
 from polygrade.lms.downloads.upload import Upload
-from polygrade.lms.ledger import Attempt, History, collected
 from polygrade.lms.people import fold
 from polygrade.lms.times import nbgrader_timestamp
 from polygrade.records import RECEIPTS
@@ -28,12 +28,15 @@ MAX_REFUSALS_SHOWN = 5
 BAD_NAME = {errno.ENAMETOOLONG, errno.EEXIST, errno.ENOTDIR, errno.EISDIR, errno.EINVAL, errno.EILSEQ}
 
 
-class Shelf:
+class AttemptStore:
+    """The files of one assignment's attempts. Each is in a folder named by its digest."""
+
     def __init__(self, course: Course, assignment: str) -> None:
         self.course, self.assignment = course, assignment
         self.draft = course.workspace / f"{assignment}.collecting"
 
     def keep(self, student: str, lms: str, upload: Upload) -> Attempt:
+        """Store an upload's files, and return its record. Refused files are listed in the record's `problems`."""
         shutil.rmtree(self.draft, ignore_errors=True)
         self.draft.mkdir()
         refusals = self._unpack(upload)
@@ -51,21 +54,25 @@ class Shelf:
         paths = [entry.name for _, entry in upload.files[: self.course.limits.files]]
         problems = [*upload.problems, *(f"not collected: {refusal}" for refusal in refusals)]
         return Attempt(
-            lms,
-            digest,
-            paths,
-            upload.time,
-            upload.sequence,
-            upload.late,
-            upload.reply_prefix,
-            problems,
-            upload.downloaded,
-            upload.group,
-            upload.draft,
+            lms=lms,
+            digest=digest,
+            paths=paths,
+            problems=problems,
+            time=upload.time,
+            sequence=upload.sequence,
+            late=upload.late,
+            reply_prefix=upload.reply_prefix,
+            downloaded=upload.downloaded,
+            group=upload.group,
+            draft=upload.draft,
         )
 
     def place(self, student: str, history: History, wanted: int, zone: tzinfo | None) -> Path | None:
-        """Edits in submitted/ stay until another attempt is `wanted`. Returns where they then went."""
+        """Put the attempt at position `wanted` in submitted/, and note that in `history`.
+
+        Edits made there stay until another attempt is wanted. They are then moved, and their new folder is
+        returned.
+        """
         edited, attempt = None, history.attempts[wanted]
         folder = self.course.submitted(student, self.assignment)
         timestamp = nbgrader_timestamp(attempt.moment(zone))
@@ -91,8 +98,9 @@ class Shelf:
         history.placed = wanted
         return edited
 
-    def contents(self, student: str, attempt: Attempt) -> frozenset[bytes]:
-        return contents(self._folder(student, attempt.digest))
+    def file_hashes(self, student: str, attempt: Attempt) -> frozenset[bytes]:
+        """Return `file_hashes` of a stored attempt's folder."""
+        return file_hashes(self._folder(student, attempt.digest))
 
     def _folder(self, student: str, name: str) -> Path:
         return collected(self.course, self.assignment) / student / name
@@ -129,8 +137,11 @@ class Shelf:
         return refusals
 
 
-def contents(folder: Path) -> frozenset[bytes]:
-    """Equal for the same work. An LMS renames a file that is handed in again, and adds receipts."""
+def file_hashes(folder: Path) -> frozenset[bytes]:
+    """Return the hashes of a folder's files, which are equal for the same work.
+
+    Names and receipts are left out, since an LMS renames a file that is handed in again, and adds receipts.
+    """
     files = (path for path in folder.rglob("*") if path.is_file() and not path.is_symlink())
     work = (path for path in files if path.name not in (*RECEIPTS, blackboard.RECEIPT))
     return frozenset(hashlib.sha256(path.read_bytes()).digest() for path in work)
@@ -153,6 +164,7 @@ def _write(entry: Entry, target: Path) -> str:
 
 
 def timestamp_in(folder: Path) -> str:
+    """Return the text of the folder's timestamp.txt, or "" if there is none."""
     path = folder / TIMESTAMP
     return (
         path.read_text("utf-8-sig", errors="replace").strip()

@@ -1,19 +1,21 @@
 """Makes the LMS's grade file from the instructor's own gradebook export and the final totals."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
-from polygrade.lms.directory import read_directory
+from polygrade.lms.attempt_history import History, read_extensions, read_histories
 from polygrade.lms.downloads.moodle import extension, worksheet_time
 from polygrade.lms.grade_column import GradeColumn, find_column
 from polygrade.lms.grade_file import write_grade_file
 from polygrade.lms.joining import no_match
-from polygrade.lms.ledger import History, read_extensions, read_ledger
-from polygrade.lms.people import Person, pair, spellings
+from polygrade.lms.known_students import read_known_students
+from polygrade.lms.people import Person, name_variants, pair
 from polygrade.lms.roster import Roster, Row
+from polygrade.lms.systems import Lms
 from polygrade.records import Standing, Status
 from polygrade.tables import number
 
@@ -22,7 +24,9 @@ NOT_ASSIGNED = "n/a"
 
 
 @dataclass
-class Filled:
+class FilledGradebook:
+    """What went into an LMS's grade file. `changed` and `left_out` are lines for the instructor."""
+
     heading: str
     our_maximum: float
     their_maximum: float | None  # where the file gives one
@@ -33,31 +37,31 @@ class Filled:
 
 def fill_gradebook(
     course: Course, assignment: str, standings: list[Standing], roster: Roster, path: Path, wanted: str | None
-) -> Filled:
+) -> FilledGradebook:
+    """Write the LMS's grade file to `path`, with the final totals scaled to its column's maximum.
+
+    `wanted` is the column's title, if the instructor chose one. A student whose total is not final, or conflicts
+    with what the roster shows, is left out. Raises UserError if no single column fits, or no student matches a row.
+    """
     others = [name for name in course.assignments() if name != assignment]
     column = find_column(roster, assignment, others, wanted)
     ours = max(standing.max_score for standing in standings)
-    result = Filled(roster.table[0][column.position], ours, _maximum(roster, column))
+    result = FilledGradebook(roster.table[0][column.position], ours, _maximum(roster, column))
     theirs = result.their_maximum or ours
 
-    ledger, known = read_ledger(course, assignment), read_directory(course)
+    histories = read_histories(course, assignment)
     handed_in = {
         standing.student: standing
         for standing in standings
         if standing.status != Status.MISSING or standing.closed
     }
-    people = {
-        student: known.get(student, Person()).updated(
-            ledger[student].person if student in ledger else Person()
-        )
-        for student in handed_in
-    }
+    people = _people(course, handed_in, histories)
     positions = pair(people, roster.people, assignment)
     if not positions:
         raise no_match(roster)
 
-    strangers = [student for student in handed_in if student not in positions]
-    doubtful = {name for student in strangers for name in spellings(people[student])}
+    unmatched = [student for student in handed_in if student not in positions]
+    unmatched_names = {name for student in unmatched for name in name_variants(people[student])}
     grades: dict[int, str] = {}
     decimal_mark, extensions = _decimal_mark(roster, column), read_extensions(course, assignment)
     for student, position in positions.items():
@@ -65,64 +69,78 @@ def fill_gradebook(
         before = "".join(roster.table[position][column.position : column.position + 1]).strip()
         score = standing.total * theirs / (ours or 1)
         # Canvas is the one LMS that takes an excusal from a file.
-        if standing.excused and roster.lms == "Canvas" and before.casefold() != NOT_ASSIGNED:
+        if standing.excused and roster.lms == Lms.CANVAS and before.casefold() != NOT_ASSIGNED:
             grades[position] = "EX"
             result.changed += [] if before.casefold() in EXCUSED else [f"{student}: excused"]
             continue
-        if not standing.marks and not standing.decided and spellings(row.person) & doubtful:
+        if not standing.marks and not standing.decided and name_variants(row.person) & unmatched_names:
             result.left_out.append(f"{student}: may have handed in; see collect --match")
             continue
-        if reason := _objection(standing, row, before, ledger.get(student), extensions.get(student)):
+        if reason := _objection(standing, row, before, histories.get(student), extensions.get(student)):
             result.left_out.append(f"{student}: {reason}")
             continue
-        if roster.lms == "Moodle" and round(score, 2) > theirs:
+        if roster.lms == Lms.MOODLE and round(score, 2) > theirs:
             result.changed.append(
                 f"{student}: {number(score, 2)} is cut to the maximum, or Moodle would skip it"
             )
             score = theirs
         grades[position] = number(score, 2).replace(".", decimal_mark)
-        if (old := _parse(before)) is not None and old != round(score, 2):
+        if (old := _parse_number(before)) is not None and old != round(score, 2):
             result.changed.append(f"{student}: {before} becomes {grades[position]}")
         result.written.append(standing)
 
-    result.left_out += [f"{student}: matches no row, or more than one" for student in strangers]
+    result.left_out += [f"{student}: matches no row, or more than one" for student in unmatched]
     for position in sorted(roster.rows.keys() - positions.values()):
         someone = roster.rows[position].person
-        reason = "may have handed in; see collect --match" if spellings(someone) & doubtful else "missing"
+        reason = (
+            "may have handed in; see collect --match"
+            if name_variants(someone) & unmatched_names
+            else "missing"
+        )
         result.left_out.append(f"{someone}: {reason}")
     write_grade_file(course, roster, column, grades, path)
     return result
 
 
+def _people(course: Course, students: Iterable[str], histories: dict[str, History]) -> dict[str, Person]:
+    """Each student's ids in the course, updated with those under which they handed this assignment in."""
+    known, people = read_known_students(course), {}
+    for student in students:
+        as_submitter = histories[student].person if student in histories else Person()
+        people[student] = known.get(student, Person()).updated(as_submitter)
+    return people
+
+
 def _objection(
     standing: Standing, row: Row, before: str, history: History | None, extended: str | None
 ) -> str:
+    """Why this student's total must not be written, or "". `before` is what the LMS has for them."""
     if before.casefold() in EXCUSED:
         return "excused in the LMS"
     if before.casefold() == NOT_ASSIGNED:
         return "not assigned to them in the LMS"
     if row.cells.get("gradecanbechanged") == "No":
         return "the grade is locked in Moodle"
-    if history and history.latest.lms == "Moodle" and "" < history.latest.time < worksheet_time(row):
+    if history and history.latest.lms == Lms.MOODLE and "" < history.latest.time < worksheet_time(row):
         return "the worksheet shows a later submission; collect again"
     if standing.zero_by_policy and not standing.marks and not standing.decided:
         if not history and worksheet_time(row):
             return "the worksheet shows a submission; collect again"
-        if _parse(before):
+        if _parse_number(before):
             return f"missing, but the LMS has {before} for them"
     if extension(row) not in (None, extended) and not standing.decided:
         return "the worksheet shows a new extension; collect again, with it as --roster"
     return standing.why_not_final
 
 
-def _parse(cell: str) -> float | None:
+def _parse_number(cell: str) -> float | None:
     """As Canvas does: the last `.` or `,` is the decimal mark."""
     match = re.fullmatch(r"(\d[\d.,]*?)(?:[.,](\d+))?", cell)
     return float(re.sub(r"\D", "", match[1]) + f".{match[2] or 0}") if match else None
 
 
 def _maximum(roster: Roster, column: GradeColumn) -> float | None:
-    maximum = _parse(column.maximum)
+    maximum = _parse_number(column.maximum)
     if column.maximum and (maximum is None or re.fullmatch(r"[1-9]\d?,000", column.maximum)):
         raise UserError(
             f"{roster.path}: the maximum of {column.title!r} is {column.maximum!r}, not plain points."
@@ -132,7 +150,7 @@ def _maximum(roster: Roster, column: GradeColumn) -> float | None:
 
 def _decimal_mark(roster: Roster, column: GradeColumn) -> str:
     """A comma if the file's own numbers have one. Canvas and Moodle read a point in any language."""
-    if roster.lms in ("Canvas", "Moodle"):
+    if roster.lms in (Lms.CANVAS, Lms.MOODLE):
         return "."
     cells = [column.maximum, *(cell for cells in roster.table for cell in cells)]
     return "," if any(re.fullmatch(r"\d+,\d\d?", cell.strip()) for cell in cells) else "."

@@ -18,7 +18,7 @@ FORMAT_VERSION = 2  # version 1 lacks an attempt's `group` and `draft`, and is r
 class Attempt:
     """One handing-in. Its files are in collected/<assignment>/<student>/<digest>/."""
 
-    lms: str
+    lms: str  # a value of `Lms`
     digest: str
     paths: list[str]  # as the download names them
     time: str = ""  # ISO 8601, with a zone only if the LMS gave one
@@ -26,7 +26,9 @@ class Attempt:
     late: bool | None = None  # the LMS's own flag, where it has one
     reply_prefix: str = ""  # how the LMS wants this student's feedback file to begin
     problems: list[str] = field(default_factory=list)  # for the instructor: files refused, and the like
-    downloaded: float = 0  # when its zip was saved, in Unix time: the last clue to which attempt is newer
+    downloaded: float = (
+        0  # when its zip was saved, in Unix time: the last resort in telling which attempt is newer
+    )
     group: str = ""  # the same for all who handed it in together
     draft: bool = False  # the LMS has the files, but says that they were not submitted
 
@@ -48,37 +50,44 @@ class History:
 
     @property
     def latest(self) -> Attempt:
+        """The newest attempt, or the one that --replace chose."""
         return self.attempts[self.chosen]
 
     @property
     def current(self) -> Attempt:
-        """The one in submitted/, which a deadline can make an earlier one."""
+        """The attempt in submitted/. The policy on deadlines may make that an earlier one than `latest`."""
         return self.attempts[self.chosen if self.placed is None else self.placed]
 
 
 def collected(course: Course, assignment: str = "") -> Path:
+    """Return the path of collected/, or of one assignment's folder in it."""
     return course.root / "collected" / assignment
 
 
 def saved_roster(course: Course, assignment: str) -> Path:
+    """Return where the roster last given to `collect` is kept. It may not exist."""
     return collected(course, assignment) / "roster.csv"
 
 
-def read_ledger(course: Course, assignment: str) -> dict[str, History]:
-    ledger = {}
+def read_histories(course: Course, assignment: str) -> dict[str, History]:
+    """Return each student's attempts, by id. Raises UserError if the record is damaged or of a later format."""
+    histories = {}
     for student, stored in read_record(collected(course, assignment) / "record.json").items():
         stored["person"] = Person(**stored["person"])
         stored["attempts"] = [Attempt(**attempt) for attempt in stored["attempts"]]
-        ledger[student] = History(**stored)
-    return ledger
+        histories[student] = History(**stored)
+    return histories
 
 
-def write_ledger(course: Course, assignment: str, ledger: dict[str, History]) -> None:
-    write_record(collected(course, assignment) / "record.json", ledger)
+def write_histories(course: Course, assignment: str, histories: dict[str, History]) -> None:
+    write_record(collected(course, assignment) / "record.json", histories)
 
 
 def read_extensions(course: Course, assignment: str) -> dict[str, str]:
-    """The deadlines that the LMS has granted, by student: as `Attempt.time`, or empty if unreadable."""
+    """Return the deadlines that the LMS granted, by student: in ISO 8601, or "" if one could not be read.
+
+    Raises UserError if the record is damaged or of a later format.
+    """
     return read_record(collected(course, assignment) / "extensions.json")
 
 
