@@ -4,11 +4,11 @@ from pathlib import Path
 
 import pytest
 
-from polygrade.cli import skip_slow_imports
+from polygrade.startup import prepare_process
 
 pytest_plugins = ["browsing"]
 
-skip_slow_imports()
+prepare_process()
 # Stock nbgrader looks for `alembic` and `python` on PATH.
 os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
 os.environ.setdefault("MPLBACKEND", "agg")

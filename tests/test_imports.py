@@ -15,7 +15,7 @@ RENDERERS = {"nh3", "latex2mathml", "PIL"}
 )
 def test_a_command_imports_no_slow_library_that_it_does_not_need(command, unwanted):
     code = (
-        "import sys, polygrade.cli; polygrade.cli.skip_slow_imports(); "
+        "import sys, polygrade.cli; polygrade.cli.prepare_process(); "
         f"import polygrade.commands.{command}; print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout

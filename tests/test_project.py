@@ -14,6 +14,7 @@ LAYERS = [
     "kernel",
     "__init__",
     "errors",
+    "startup",
     "records",
     "plan",
     "folders",

@@ -1,6 +1,7 @@
 """The `polygrade` command. Only the chosen subcommand is imported, so `--help` is instant."""
 
 import argparse
+import atexit
 import gc
 import importlib
 import io
@@ -9,6 +10,7 @@ import sys
 
 from polygrade import __version__
 from polygrade.errors import UserError
+from polygrade.startup import prepare_process
 
 COMMANDS = {
     "init": "copy the course into a new folder, or start a blank one",
@@ -26,12 +28,6 @@ COMMANDS = {
     "doctor": "say how this machine isolates student code, having tried it",
     "gradescope": "build a Gradescope autograder zip",
 }
-
-
-def skip_slow_imports() -> None:
-    """jsonschema spends over a second on this optional IRI grammar, which no notebook schema uses."""
-    gc.set_threshold(20_000)  # and the collector a fifth of the rest, looking for garbage among modules
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 def parse(argv: list[str]) -> argparse.Namespace:
@@ -56,9 +52,11 @@ def _use_utf_8() -> None:
 
 
 def main(argv: list[str] | None = None) -> None:
+    """Run the command that `argv` names, or else the command line. Exits with a message if the user must act."""
     if argv is None:
         _use_utf_8()
-    skip_slow_imports()
+        atexit.register(gc.freeze)  # so that Python does not search every module for garbage as it exits
+    prepare_process()
     arguments = parse(sys.argv[1:] if argv is None else argv)
     try:
         arguments.run(arguments)

@@ -40,10 +40,6 @@ def top_level(tree: ast.AST | None) -> Iterator[ast.AST]:
             pending.extend(reversed(list(ast.iter_child_nodes(node))))
 
 
-def bound_names(source: str) -> set[str]:
-    return {name for node in top_level(parse(source)) for name in binds(node)}
-
-
 def defined_names(source: str) -> set[str]:
     """The functions, classes and variables that a cell defines, not counting imports."""
     nodes = top_level(parse(source))

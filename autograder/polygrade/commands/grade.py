@@ -19,6 +19,7 @@ def run(arguments: Namespace) -> None:
     with start_host() as host, ExitStack() as cleanup:
         # Imported here, so that nbgrader loads in this process while matplotlib loads in that one.
         from polygrade.course.folder import Course
+        from polygrade.desk.answers import Answers
         from polygrade.grading.assignment import grade_assignment
         from polygrade.grading.engine import Engine
         from polygrade.publish.summary import grading_summary
@@ -35,5 +36,7 @@ def run(arguments: Namespace) -> None:
             isolated=course.settings.sandbox and not arguments.no_sandbox,
             scheduler=arguments.scheduler,
         )
+    if done.graded:
+        Answers(course, assignment).save_index(one.holder for one in done.standings)
     print(f"{assignment}: {done.graded} graded, {done.unchanged} unchanged.")
     print("\n".join(grading_summary(done.standings, done.changes, done.warnings)))

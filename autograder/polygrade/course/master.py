@@ -44,7 +44,8 @@ def read_master(course: Course, path: Path) -> MasterNotebook:
         raise
     except Exception as error:
         raise UserError(_refusal(where, error)) from error
-    needed = {name for cell in solutions if utils.is_grade(cell) for name in used_names(cell.source)}
+    tests = [cell for cell in solutions if utils.is_grade(cell) and cell.cell_type == "code"]
+    needed = {name for cell in tests for name in used_names(cell.source)}
     cells = []
     for cell in released.cells:
         position = cell.metadata.pop(_POSITION, None)

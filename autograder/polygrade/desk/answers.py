@@ -4,18 +4,23 @@ import hashlib
 import json
 import os
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import product, takewhile
+from pathlib import Path
 from typing import Any
 
 import nbformat
 from nbgrader.utils import compute_checksum
 
 from polygrade.course.folder import Course
+from polygrade.folders import written_whole
 from polygrade.publish.cell_text import joined
 from polygrade.publish.student_view import student_view
 
 Cell = dict[str, Any]
+INDEX_VERSION = 1  # raise it when `_signature` changes
 _WORD = re.compile(r"\w+")
 _OWN_PICTURE = re.compile(r"!\[|<img", re.IGNORECASE)  # which may be a file beside the student's notebook
 
@@ -43,29 +48,42 @@ class Answer:
 
 
 class Answers:
-    """Reads graded notebooks. Their answers' signatures are cached until the file changes."""
+    """Reads graded notebooks. Their answers' signatures are kept, on disk too, until the file changes."""
 
     def __init__(self, course: Course, assignment: str) -> None:
         self._course, self._assignment = course, assignment
         self._paths: dict[tuple[str, str], str] = {}
-        self._known: dict[str, tuple[object, dict[str, Signature]]] = {}
+        self._index = course.workspace / f"{assignment}.answers.json"
+        self._known = _read_index(self._index)
+
+    def save_index(self, students: Iterable[str]) -> None:
+        """Read these students' notebooks now, and save the signatures, so that the desk need not when it starts."""
+        notebooks, before = (
+            [path.stem for path in self._course.master_paths(self._assignment)],
+            dict(self._known),
+        )
+        for student, notebook in product(students, notebooks):
+            self.signatures(student, notebook)
+        if self._known != before:
+            stored = {
+                key: [state, {name: [one.key, sorted(one.words), one.start] for name, one in found.items()}]
+                for key, (state, found) in self._known.items()
+            }
+            with written_whole(self._index) as draft:
+                draft.write_text(json.dumps({"version": INDEX_VERSION, "notebooks": stored}))
 
     def signatures(self, student: str, notebook: str) -> dict[str, Signature]:
         """Return the signature of each written answer, by cell id. Empty if the notebook is absent or unreadable."""
-        path = self._path(student, notebook)
         try:
-            about = os.stat(path)
+            about = os.stat(self._path(student, notebook))
         except FileNotFoundError:
             return {}
-        version = about.st_ino, about.st_mtime_ns, about.st_size
-        if self._known.get(path, [None])[0] != version:
+        key, state = f"{student}/{notebook}", [about.st_mtime_ns, about.st_size]
+        if self._known.get(key, [None])[0] != state:
             cells = self.cells(student, notebook)
             names = [labels["grade_id"] for cell in cells if _is_marked(labels := _labels(cell))]
-            self._known[path] = (
-                version,
-                {name: _signature(find_answer(cells, name), student) for name in names},
-            )
-        return self._known[path][1]
+            self._known[key] = state, {name: _signature(find_answer(cells, name), student) for name in names}
+        return self._known[key][1]
 
     def cells(self, student: str, notebook: str, *, with_hidden: bool = False) -> list[Cell]:
         """Return a graded notebook's cells, or none. Only the instructor may be shown those `with_hidden` tests."""
@@ -88,6 +106,23 @@ class Answers:
                 self._course.autograded(student, self._assignment) / f"{notebook}.ipynb"
             )
         return self._paths[student, notebook]
+
+
+def _read_index(path: Path) -> dict[str, tuple[list[int], dict[str, Signature]]]:
+    """By "student/notebook": the file's time and size, and its signatures. The index only saves time."""
+    with suppress(OSError, ValueError):
+        if (stored := json.loads(path.read_bytes()))["version"] == INDEX_VERSION:
+            return {
+                key: (
+                    state,
+                    {
+                        name: Signature(own, frozenset(words), start)
+                        for name, (own, words, start) in found.items()
+                    },
+                )
+                for key, (state, found) in stored["notebooks"].items()
+            }
+    return {}
 
 
 def find_answer(cells: list[Cell], name: str) -> Answer:

@@ -6,12 +6,12 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from polygrade.cli import skip_slow_imports
 from polygrade.folders import written_whole
+from polygrade.startup import prepare_process
 
 
 def main(root: Path) -> None:
-    skip_slow_imports()
+    prepare_process()
     from polygrade.gradescope.results import results_json
     from polygrade.grading.engine import start_engine
     from polygrade.kernel import isolation

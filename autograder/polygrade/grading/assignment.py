@@ -24,7 +24,6 @@ from polygrade.run.host import CORES
 from polygrade.score.results import Result
 from polygrade.store.gradebook import connect, enrolled
 from polygrade.store.progress import (
-    current_records,
     graded_against,
     last_graded,
     students_to_grade,
@@ -72,12 +71,12 @@ def grade_assignment(
     require_runnable(isolated=isolated and not scheduler)
     with course.locked(assignment), connect(course) as database:
         moved = place_counted_attempts(course, assignment)
-        work = Totals(course, database).handins(assignment).work
+        totals = Totals(course, database)
+        work = totals.handins(assignment).work
         submitters = sorted({work[student].holder for student in matching(work, chosen)})
         materials = read_materials(course, assignment)
         fingerprint = graded_against(course, assignment, materials)
-        with database.begin() as connection:
-            records = current_records(connection, course, assignment)
+        records = totals.records(assignment)
         due = students_to_grade(
             course, assignment, submitters, {} if force else records, fingerprint, isolated
         )
@@ -106,9 +105,8 @@ def grade_assignment(
                 changes = job.store(
                     tqdm(results, assignment, len(due), unit=" students", smoothing=0.02, disable=None)
                 )
-        with database.begin() as connection:
-            records = current_records(connection, course, assignment)
-        totals = Totals(course, database)
+            totals = Totals(course, database)
+            records = totals.records(assignment)
         standings = totals.stored(assignment)
         with suppress(UserError):  # a fault in the deadlines is for the commands that need them to report
             standings = totals.standings(assignment)

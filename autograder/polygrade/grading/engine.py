@@ -4,11 +4,9 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from polygrade.errors import UserError
-from polygrade.grading.grader import Grader
-from polygrade.grading.solution import SolutionRun, complete_plan
 from polygrade.kernel import isolation
 from polygrade.plan import Isolation, Plan
 from polygrade.run.container.client import Container, ContainerRunner
@@ -17,6 +15,10 @@ from polygrade.run.host import CAN_FORK, Host, start_host
 from polygrade.run.jupyter import JupyterRunner
 from polygrade.run.runner import ForkRunner, Runner
 from polylab.grader_link import GRADING
+
+if TYPE_CHECKING:  # they bring numpy and the judge, which `grade` does not need when nothing has changed
+    from polygrade.grading.grader import Grader
+    from polygrade.grading.solution import SolutionRun
 
 Job = TypeVar("Job")
 Answer = TypeVar("Answer")
@@ -67,12 +69,17 @@ class Engine:
             assert isinstance(runner, ForkRunner | ContainerRunner)
             return runner.examine()
 
-    def complete(self, plan: Plan) -> tuple[Plan, list[SolutionRun]]:
+    def complete(self, plan: Plan) -> tuple[Plan, list["SolutionRun"]]:
         """Run the solution, and give the plan what grading must know of that."""
+        from polygrade.grading.solution import complete_plan
+
         return complete_plan(plan, self._runner)
 
     @contextmanager
-    def grader(self, plan: Plan) -> Iterator[Grader]:
+    def grader(self, plan: Plan) -> Iterator["Grader"]:
+        """A grader for a completed plan. Its workers end with the block."""
+        from polygrade.grading.grader import Grader
+
         with closing(self._runner(plan, GRADING)) as runner:
             yield Grader(plan, runner)
 

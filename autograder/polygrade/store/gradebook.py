@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from alembic.script import ScriptDirectory
 from nbgrader import api, dbutil
 from sqlalchemy import JSON, Column, Integer, MetaData, String, Table, create_engine, event, inspect, select
 from sqlalchemy.engine import URL, Connection, Engine, Row, make_url
@@ -17,6 +16,8 @@ from polygrade.errors import UserError
 FORMAT_VERSION = 2
 BUSY_TIMEOUT_MS = 60_000
 
+# Queries name nbgrader's tables, not its classes, whose first use takes long to set up.
+_STUDENT = api.Student.__table__.c
 _ours = MetaData()
 
 
@@ -80,12 +81,12 @@ def has_gradebook(course: Course) -> bool:
 
 def enrolled(database: Engine) -> set[str]:
     with database.begin() as connection:
-        return set(connection.scalars(select(api.Student.id)))
+        return set(connection.scalars(select(_STUDENT.id)))
 
 
 def names_of(database: Engine, students: list[str]) -> list[str]:
     """Each as "First Last (id)", or by their id alone."""
-    query = select(api.Student.id, api.Student.first_name, api.Student.last_name)
+    query = select(_STUDENT.id, _STUDENT.first_name, _STUDENT.last_name)
     with database.begin() as connection:
         names = {row[0]: " ".join(filter(None, row[1:])) for row in connection.execute(query)}
     return sorted(f"{names[student]} ({student})" if names.get(student) else student for student in students)
@@ -149,6 +150,8 @@ def _create_tables(connection: Connection) -> None:
             "Run `nbgrader db upgrade`, which keeps a copy of it, and try again."
         )
     if not found:
+        from alembic.script import ScriptDirectory  # slow to import
+
         api.Base.metadata.create_all(connection)
         _REVISION.create(connection)
         head = ScriptDirectory(dbutil.ALEMBIC_DIR).get_current_head()

@@ -38,11 +38,8 @@ def graded_against(course: Course, assignment: str, materials: Materials) -> str
 
 def current_records(connection: Connection, course: Course, assignment: str) -> dict[str, Any]:
     """The records that the gradebook's rows and the autograded folders still bear out."""
-    query = (
-        select(api.SubmittedAssignment.student_id)
-        .join(api.Assignment)
-        .filter(api.Assignment.name == assignment)
-    )
+    submissions, assignments = api.SubmittedAssignment.__table__, api.Assignment.__table__
+    query = select(submissions.c.student_id).join(assignments).where(assignments.c.name == assignment)
     stored = set(connection.scalars(query))
     return {
         student: record

@@ -1,11 +1,16 @@
 """Copies the late penalties to where nbgrader keeps its own."""
 
 from nbgrader.api import Assignment, Notebook, SubmittedAssignment, SubmittedNotebook
-from sqlalchemy import select, update
+from sqlalchemy import select
 
 from polygrade.course.folder import Course
 from polygrade.records import Standing
 from polygrade.store.gradebook import connect
+
+_ASSIGNMENTS, _NOTEBOOKS, _SUBMISSIONS, _COPIES = (
+    model.__table__ for model in (Assignment, Notebook, SubmittedAssignment, SubmittedNotebook)
+)
+_OF_NOTEBOOK = _ASSIGNMENTS.c.id == _NOTEBOOKS.c.assignment_id
 
 
 def store_penalties(course: Course, assignment: str, standings: list[Standing]) -> None:
@@ -16,14 +21,13 @@ def store_penalties(course: Course, assignment: str, standings: list[Standing]) 
         if one.penalty and not one.graded_as
         for notebook, score in one.by_notebook.items()
     }
-    penalty = SubmittedNotebook.late_submission_penalty
-    query = select(SubmittedNotebook.id, SubmittedAssignment.student_id, Notebook.name, penalty)
-    query = query.join(SubmittedAssignment, SubmittedAssignment.id == SubmittedNotebook.assignment_id)
-    query = query.join(Notebook, Notebook.id == SubmittedNotebook.notebook_id)
-    query = query.join(Assignment, Assignment.id == Notebook.assignment_id).where(
-        Assignment.name == assignment
+    query = select(
+        _COPIES.c.id, _SUBMISSIONS.c.student_id, _NOTEBOOKS.c.name, _COPIES.c.late_submission_penalty
     )
+    query = query.select_from(_COPIES.join(_NOTEBOOKS).join(_SUBMISSIONS).join(_ASSIGNMENTS, _OF_NOTEBOOK))
     with connect(course) as database, database.begin() as connection:
-        for row, student, notebook, stored in connection.execute(query).all():
+        for row, student, notebook, stored in connection.execute(
+            query.where(_ASSIGNMENTS.c.name == assignment)
+        ).all():
             if stored != (share := shares.get((student, notebook))):
-                connection.execute(update(SubmittedNotebook).filter_by(id=row).values({penalty: share}))
+                connection.execute(_COPIES.update().filter_by(id=row), {"late_submission_penalty": share})

@@ -167,13 +167,11 @@ def by_assignment(course: Course, setting: str, table: dict[str, Value]) -> dict
 
 def _in_gradebook(database: Engine, assignment: str) -> tuple[datetime | None, dict[str, timedelta]]:
     """nbgrader's due date, and the extensions that it has granted."""
-    query = (
-        select(SubmittedAssignment.student_id, SubmittedAssignment.extension)
-        .join(Assignment, Assignment.id == SubmittedAssignment.assignment_id)
-        .where(Assignment.name == assignment, SubmittedAssignment.extension.is_not(None))
-    )
+    assignments, submissions = Assignment.__table__, SubmittedAssignment.__table__
+    query = select(submissions.c.student_id, submissions.c.extension).join(assignments)
+    query = query.where(assignments.c.name == assignment, submissions.c.extension.is_not(None))
     with database.begin() as connection:
-        due = connection.scalar(select(Assignment.duedate).filter_by(name=assignment))
+        due = connection.scalar(select(assignments.c.duedate).filter_by(name=assignment))
         granted = {row.student_id: row.extension for row in connection.execute(query)}
     return due and due.replace(tzinfo=UTC), granted
 

@@ -77,7 +77,7 @@ class Totals:
     def __init__(self, course: Course, database: Engine) -> None:
         self._course, self._database, self._names = course, database, Names(course)
         self.policy, self.handins = cache(self._policy), cache(self._handins)
-        self.stored, self._records = cache(self._read_stored), cache(self._read_records)
+        self.stored, self.records = cache(self._read_stored), cache(self._read_records)
 
     def standings(self, assignment: str) -> list[Standing]:
         """Return the standing of everyone who is enrolled or has handed in, in order of id. Some may be stale."""
@@ -93,7 +93,7 @@ class Totals:
         everyone = sorted({*handins.work, *(one.student for one in standings)})
         holders = dict(zip(everyone, everyone, strict=True)) | handins.holders
         chosen = {student: holders[student] for student in matching(everyone, students)}
-        causes = staleness(self._course, assignment, self._records(assignment), set(chosen.values()))
+        causes = staleness(self._course, assignment, self.records(assignment), set(chosen.values()))
         for student, history in handins.histories.items():
             if history.placed != handins.attempts[student]:
                 causes[holders.get(student, student)] = _OTHER_ATTEMPT
@@ -123,7 +123,7 @@ class Totals:
 
     def reliefs(self, assignment: str) -> dict[str, Relief | None]:
         """Return the relief that the settings give to graded questions, by "notebook/cell". None means enforced."""
-        graded = (score for record in self._records(assignment).values() for score in record["scores"])
+        graded = (score for record in self.records(assignment).values() for score in record["scores"])
         return read_reliefs(self._course, assignment, {f"{notebook}/{cell}" for notebook, cell, *_ in graded})
 
     def excused(self, assignment: str) -> set[str]:
@@ -146,7 +146,7 @@ class Totals:
             return current_records(connection, self._course, assignment)
 
     def _read_stored(self, assignment: str) -> list[Standing]:
-        records, holders = self._records(assignment), self.handins(assignment).holders
+        records, holders = self.records(assignment), self.handins(assignment).holders
         with self._database.begin() as connection:
             return load_standings(connection, self._course, assignment, records, holders)
 
