@@ -19,7 +19,7 @@ from polygrade.demo.students import simulate_class
 HERE = Path(__file__).parent
 BIN = Path(sys.executable).parent
 OURS = sorted(path.name for path in (HERE.parent / "source").iterdir())
-FOREIGN = ["nbgrader-example", "three-figures"]
+FOREIGN = ["nbgrader-example", "three-figures", "slow-import", "large-frame"]
 # nbgrader's own executor, in place of our hooks. Like ours, it is told not to fail a test for a warning.
 STOCK_SETTINGS = """
 c.Polygrade.serves_nbgrader = False
@@ -28,7 +28,7 @@ c.IgnorePattern.pattern = "."
 """
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, order=True)
 class Timing:
     seconds: float
     peak_mb: float
@@ -59,7 +59,7 @@ def make_course(root: Path, name: str) -> str:
         copy_course(root)
         timed(root, "polygrade", "release", name)
         return name
-    if name == "three-figures":
+    if (HERE / name / "source").exists():
         shutil.copytree(HERE / name / "source", root / "source" / name)
     else:
         guide = Path(find_spec("nbgrader").origin).parent / "docs" / "source" / "user_guide"

@@ -40,6 +40,14 @@ def scores(*roots: Path, query: str = SCORES) -> dict[tuple[str, str], float | N
     return found
 
 
+def change_a_hidden_test(root: Path, assignment: str) -> bool:
+    """Adds a line that changes no score. Returns whether the assignment has a hidden test."""
+    (master,) = (root / "source" / assignment).glob("*.ipynb")
+    text, end = master.read_text(), "### END HIDDEN TESTS"
+    master.write_text(text.replace(end, f"assert True\\n{end}", 1))
+    return end in text
+
+
 def compare(name: str, options: argparse.Namespace, folder: Path) -> int:
     """Prints one course's table, and returns how many scores differ."""
     course = folder / "course"
@@ -84,6 +92,9 @@ def compare(name: str, options: argparse.Namespace, folder: Path) -> int:
     print(f"{name:<28}{'size':>5}{'in all':>11}{'each':>11}{'speed':>8}")
     row("nbgrader autograde", stock_seconds, sample, scores(stock), is_stock=True)
     row("polygrade grade", our_seconds, options.students)
+    if change_a_hidden_test(ours, assignment):
+        seconds = timed(ours, "polygrade", "grade", assignment).seconds
+        row("regrade", seconds, options.students, scores(ours))
     if not few:
         return differing
 

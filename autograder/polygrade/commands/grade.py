@@ -36,7 +36,7 @@ def run(arguments: Namespace) -> None:
             isolated=course.settings.sandbox and not arguments.no_sandbox,
             scheduler=arguments.scheduler,
         )
-    if done.graded:
-        Answers(course, assignment).save_index(one.holder for one in done.standings)
     print(f"{assignment}: {done.graded} graded, {done.unchanged} unchanged.")
     print("\n".join(grading_summary(done.standings, done.changes, done.warnings)))
+    if done.graded:
+        Answers(course, assignment).save_index(one.holder for one in done.standings)

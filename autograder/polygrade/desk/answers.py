@@ -112,17 +112,12 @@ def _read_index(path: Path) -> dict[str, tuple[list[int], dict[str, Signature]]]
     """By "student/notebook": the file's time and size, and its signatures. The index only saves time."""
     with suppress(OSError, ValueError):
         if (stored := json.loads(path.read_bytes()))["version"] == INDEX_VERSION:
-            return {
-                key: (
-                    state,
-                    {
-                        name: Signature(own, frozenset(words), start)
-                        for name, (own, words, start) in found.items()
-                    },
-                )
-                for key, (state, found) in stored["notebooks"].items()
-            }
+            return {key: (state, _restored(found)) for key, (state, found) in stored["notebooks"].items()}
     return {}
+
+
+def _restored(stored: dict[str, list[Any]]) -> dict[str, Signature]:
+    return {name: Signature(key, frozenset(words), start) for name, (key, words, start) in stored.items()}
 
 
 def find_answer(cells: list[Cell], name: str) -> Answer:

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 
 from polygrade.course.helper import PACKAGE, used_modules
 from polygrade.plan import Plan, Role
-from polygrade.python_code import TEST_LIBRARIES, imported_modules, imports, parse, statements
+from polygrade.python_code import TEST_LIBRARIES, imported_modules, imports, parse
 from polygrade.run.steps import STUDENT, Script
 
 # Each takes longer to import than a worker takes to start.
@@ -38,7 +38,7 @@ def own_slow_imports(script: Script, preloaded: set[str]) -> tuple[str, ...]:
     slow, modules = SLOW_LIBRARIES - preloaded, set()
     sources = (step.source for notebook in script.notebooks for step in notebook)
     for text in takewhile(lambda text: not _SETS_ENVIRONMENT.search(text), sources):
-        for node in statements(parse(text)) if any(name in text for name in slow) else ():
+        for node in ast.walk(parse(text) or ast.Pass()) if any(name in text for name in slow) else ():
             if isinstance(node, ast.Import):
                 modules |= {alias.name for alias in node.names}
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
