@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+import kit
+
 NUMERICAL = {"numpy", "matplotlib", "pandas"}
 RENDERERS = {"nh3", "latex2mathml", "PIL"}
 
@@ -21,3 +23,13 @@ def test_a_command_imports_no_slow_library_that_it_does_not_need(command, unwant
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert "polygrade.totals.standings" in loaded.split()
     assert not unwanted & set(loaded.split())
+
+
+def test_a_postponed_module_works_when_nbgrader_calls_it(tmp_path):
+    (tmp_path / "work.zip").write_bytes(kit.zipped({"a.txt": "text"}))
+    code = (
+        "import sys, polygrade.course; from nbgrader import utils; "
+        "assert 'setuptools' not in sys.modules; utils.unzip('work.zip', 'out')"
+    )
+    subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
+    assert (tmp_path / "out" / "a.txt").read_text() == "text"

@@ -22,6 +22,11 @@ def mode() -> str | None:
     return os.environ.get(MODE_VARIABLE)
 
 
+def unseen() -> bool:
+    """Whether nobody will see what this cell draws or prints."""
+    return UNSEEN_VARIABLE in os.environ
+
+
 def send(claim: dict[str, Any]) -> None:
     """Send a claim to the grader. A claim is a check's report of the student's result, which the judge decides on."""
     from IPython.display import publish_display_data

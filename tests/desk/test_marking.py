@@ -14,6 +14,7 @@ import kit
 from commands.test_resilience import simulate, wait_until
 from desk.client import Refused, resubmit, scores
 from polygrade.course.folder import Course
+from polygrade.desk.answers import Answers
 from polygrade.desk.questions import read_questions
 
 WHY = "hw/why"
@@ -51,6 +52,21 @@ def test_identical_answers_are_marked_once_and_similar_ones_follow(desk, root):
     assert following["markers"] == [{"name": "ann", "count": 3, "mean": 1}]
     page = feedback(root, "cy")
     assert "Think about the sign of a square." in page and "Do try." in page and "SECRET" not in page
+
+
+def test_the_index_of_answers_only_saves_time(root):
+    def signatures():
+        return Answers(Course.open(root), "hw").signatures("ada", "hw")
+
+    resubmit(root, "ada", why="Because of signs.")
+    index = root / ".polygrade" / "hw.answers.json"
+    indexed, earlier = signatures(), index.read_text()
+    assert indexed["why"].start == "Because of signs." and "Because of signs." in earlier
+    index.write_text(earlier[:50])
+    assert signatures() == indexed
+    resubmit(root, "ada", why="Another reason.")
+    index.write_text(earlier)
+    assert signatures()["why"].start == "Another reason."
 
 
 def test_coded_answers_and_tasks_are_served_with_their_outputs(desk):

@@ -294,6 +294,30 @@ def test_a_library_that_opens_a_file_as_it_loads_is_not_shared(tmp_path, monkeyp
         assert [earned(lab, "x = 1") for _ in range(3)] == [[1]] * 3
 
 
+def test_a_slow_library_is_loaded_ahead_only_for_those_who_import_it(engine, tmp_path):
+    cells = [model("x = 1"), checks("1-test", 1, "assert x")]
+    loaded = "import sys; print('scipy.linalg' in sys.modules)"
+    with kit.Lab.open(engine, kit.make_course(tmp_path, cells)) as lab:
+        assert lab.try_code(f"{loaded}\nfrom scipy import linalg") == "True"
+        assert lab.try_code(loaded) == "False"
+        assert lab.try_code(f"import os; os.environ['A'] = '1'\n{loaded}\nimport scipy.linalg") == "False"
+
+
+def test_the_helper_spares_only_figures_that_nobody_sees_or_tests(engine, tmp_path):
+    draw = "axis = plots.chart(); axis.plot([1, 2])"
+    real = "isinstance(axis, plt.Axes)"
+    cells = [
+        given("setup", "import matplotlib.pyplot as plt\nfrom polylab.regression import plots"),
+        given("figure", f"{draw}\nlocked = {real}"),
+        model(f"{draw}\nown = {real}"),
+        checks("1-test", 1, f"{draw}\nassert own and {real}", "assert not locked"),
+    ]
+    with kit.Lab.open(engine, kit.make_course(tmp_path, cells)) as lab:
+        result = lab.grade(lab.notebook({"a": cells[2].source}))
+    assert points(result) == {"1-test": 1}
+    assert "image/png" in json.dumps(kit.find(json.loads(result.files["hw.ipynb"]), "figure"))
+
+
 def test_parts_share_a_folder_and_may_run_one_another(open_lab):
     def make(root):
         intro = given("intro", "The tools, which the second part runs.", "markdown")

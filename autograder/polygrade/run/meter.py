@@ -35,8 +35,7 @@ class Meter:
         self._newest: bytes | None = None
         self._members: list[psutil.Process] = []
         self._group, self._scratch, self._resident = group, scratch, resident
-        files = scratch.listing()
-        self._files, self._bytes = len(files), _bytes_in(files)
+        self._at_start, self._all_measured = scratch.listing(), time.monotonic()
         self.start_cell()
 
     def start_cell(self) -> None:
@@ -108,11 +107,14 @@ class Meter:
         allowed = self._resident + limits.memory_mb * MB
         if _memory(own, shared_out=False) > allowed and _memory(own, shared_out=True) > allowed:
             raise self.out_of_memory()
+        # Most cells take a millisecond, which is less than it takes to measure the instructor's files again.
+        recent = self._at_start if time.monotonic() - self._all_measured < TICK_SECONDS else None
+        self._all_measured = self._all_measured if recent else time.monotonic()
         try:
-            files = self._scratch.listing(most=self._files + limits.files)
+            files = self._scratch.listing(len(self._at_start) + limits.files, recent)
         except Overfull:
             raise Breach(f"wrote more than {limits.files} files") from None
-        if _bytes_in(files) - self._bytes >= limits.disk_mb * MB:
+        if _bytes_in(files) - _bytes_in(self._at_start) >= limits.disk_mb * MB:
             raise Breach(f"wrote more than {limits.disk_mb} MB of files")
 
 

@@ -67,7 +67,8 @@ class Scratch:
         with suppress(FileNotFoundError):
             self.folder.chmod(0o700)
 
-    def listing(self, most: int = MAX_ENTRIES) -> Listing:
+    def listing(self, most: int = MAX_ENTRIES, recent: Listing | None = None) -> Listing:
+        """Every entry. Files in a `recent` listing are not measured again. Raises Overfull past `most` entries."""
         found: Listing = {}
         pending = [self.work.name, self.home.name]
         try:
@@ -75,11 +76,14 @@ class Scratch:
                 folder = pending.pop()
                 with os.scandir(f"{self.folder}/{folder}") as entries:
                     for entry in entries:
+                        name = f"{folder}/{entry.name}"
+                        if recent and name in recent and entry.is_file(follow_symlinks=False):
+                            found[name] = recent[name]
+                            continue
                         try:
                             about = entry.stat(follow_symlinks=False)
                         except FileNotFoundError:
                             continue
-                        name = f"{folder}/{entry.name}"
                         found[name] = (
                             about.st_blocks * 512,
                             about.st_size,
@@ -90,6 +94,8 @@ class Scratch:
                             pending.append(name)
                         if len(found) > most:
                             raise Overfull
+                if len(found) > most:
+                    raise Overfull
         except (FileNotFoundError, NotADirectoryError):
             return self.listing(most)  # a folder went while it was being listed
         except OSError as error:

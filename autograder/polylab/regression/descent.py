@@ -1,12 +1,15 @@
 """Problem set 3: its curve, and sweeps of gradient descent that are too long for a plain loop."""
 
 import copy
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.polynomial.polynomial import polyvander
+
+from polylab.grader_link import unseen
 
 STEPS = 10_000
 RATE = 0.1
@@ -28,10 +31,16 @@ class Outcome(NamedTuple):
     e_bias: float  # the test error of the averaged weights
 
 
-class Sweep(NamedTuple):
+@dataclass
+class Sweep:
     parameter: str
     values: list[float]
-    outcomes: list[Outcome]
+    run: Callable[[float], Outcome] = field(repr=False)
+
+    @cached_property
+    def outcomes(self) -> list[Outcome]:
+        """One for each value. The trials are run when they are first asked for."""
+        return [self.run(value) for value in self.values]
 
 
 class ConstantModel:
@@ -119,9 +128,14 @@ def sweep(
     if method not in METHODS:
         raise ValueError(f"The method should be one of {', '.join(map(repr, METHODS))}.")
     (name,) = swept
-    values = list(setting[name])
-    outcomes = [_run_trials(method, steps, m, seed, **setting | {name: value}) for value in values]
-    return Sweep(name, values, outcomes)
+
+    def run(value: Any) -> Outcome:
+        return _run_trials(method, steps, m, seed, **setting | {name: value})
+
+    result = Sweep(name, list(setting[name]), run)
+    if not unseen():
+        _ = result.outcomes  # so that a setting which diverges is refused here
+    return result
 
 
 def plot_sweep(result: Sweep) -> None:

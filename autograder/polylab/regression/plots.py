@@ -1,6 +1,5 @@
 """The course's look, and the building blocks of its figures. Nothing here fits a model."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -10,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
-from polylab.grader_link import UNSEEN_VARIABLE
+from polylab.grader_link import unseen
 from polylab.regression.equations import superscript
 
 Predictor = Callable[[np.ndarray], ArrayLike]
@@ -96,14 +95,12 @@ def chart(xlabel: str = "", ylabel: str = "", title: str = "", size: tuple[float
 
     Where polygrade runs a locked cell only to score the notebook, the axis is a dummy that draws nothing.
     """
-    return _unseen() or figure(xlabel, ylabel, title, size)
+    return _DUMMY if unseen() else figure(xlabel, ylabel, title, size)
 
 
 def charts(rows: int, columns: int, xlabel: str = "", ylabel: str = "", **layout: Any) -> list[Axes]:
     """Like `grid`, and a dummy where `chart` is."""
-    return (
-        [dummy] * (rows * columns) if (dummy := _unseen()) else grid(rows, columns, xlabel, ylabel, **layout)
-    )
+    return [_DUMMY] * (rows * columns) if unseen() else grid(rows, columns, xlabel, ylabel, **layout)
 
 
 class _Dummy:
@@ -121,8 +118,7 @@ class _Dummy:
         return self
 
 
-def _unseen() -> Any:
-    return _Dummy() if os.environ.get(UNSEEN_VARIABLE) else None
+_DUMMY: Any = _Dummy()
 
 
 def points(axis: Axes, x: ArrayLike, y: ArrayLike, label: str = "", color: str = TRAIN, **style: Any) -> None:
