@@ -29,7 +29,7 @@ def test_a_postponed_module_works_when_nbgrader_calls_it(tmp_path):
     (tmp_path / "work.zip").write_bytes(kit.zipped({"a.txt": "text"}))
     code = (
         "import sys, polygrade.course; from nbgrader import utils; "
-        "assert 'setuptools' not in sys.modules; utils.unzip('work.zip', 'out')"
+        "assert 'setuptools' not in sys.modules; utils.unzip('work.zip', '.')"
     )
     subprocess.run([sys.executable, "-c", code], cwd=tmp_path, check=True)
-    assert (tmp_path / "out" / "a.txt").read_text() == "text"
+    assert (tmp_path / "a.txt").read_text() == "text"
