@@ -1,5 +1,6 @@
 """Everything that grading one assignment needs, as plain data that can travel to another machine."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -87,7 +88,6 @@ class Isolation:
 class Plan:
     version: str  # polygrade's
     assignment: str
-    fingerprint: str  # of all that a score depends on, other than the submission
     notebooks: list[MasterNotebook]
     files: dict[str, bytes]  # from source/<assignment>/
     shared_files: dict[str, bytes]  # the helper and the data sets that are released with it
@@ -105,4 +105,9 @@ class Plan:
 
     def modules(self) -> list[str]:
         """The text of the Python files beside the masters."""
-        return [data.decode(errors="replace") for name, data in self.files.items() if name.endswith(".py")]
+        return python_sources(self.files)
+
+
+def python_sources(files: Mapping[str, bytes]) -> list[str]:
+    """Return the text of each Python file among `files`."""
+    return [data.decode(errors="replace") for name, data in files.items() if name.endswith(".py")]

@@ -1,7 +1,6 @@
 """`polygrade doctor`"""
 
 from argparse import ArgumentParser, Namespace
-from dataclasses import fields
 
 from polygrade import __version__
 from polygrade.course.settings import Limits
@@ -25,11 +24,9 @@ def run(arguments: Namespace) -> None:
 
 
 def _empty_plan() -> Plan:
-    defaults = Limits()
     return Plan(
         version=__version__,
         assignment="",
-        fingerprint="",
         notebooks=[],
         files={},
         shared_files={},
@@ -38,6 +35,6 @@ def _empty_plan() -> Plan:
         editable=frozenset(),
         references={},
         seed=0,
-        limits=Allowance(**{field.name: getattr(defaults, field.name) for field in fields(Allowance)}),
+        limits=Allowance(**Limits().trait_values(config=True)),
         isolation=Isolation(enabled=True),
     )

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from difflib import get_close_matches
 from textwrap import indent
 
+from polygrade.commands.options import add_no_sandbox
 from polygrade.course.folder import Course
 from polygrade.course.materials import read_materials
 from polygrade.errors import UserError
@@ -24,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("assignment", metavar="ASSIGNMENT")
     parser.add_argument("student", metavar="STUDENT")
     parser.add_argument("question", nargs="?", metavar="QUESTION", help="the id of a test or of an answer")
-    parser.add_argument("--no-sandbox", action="store_true", help="run student code with all your own access")
+    add_no_sandbox(parser)
 
 
 def run(arguments: Namespace) -> None:

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from contextlib import ExitStack, closing
 
-from polygrade.commands.options import add_jobs
+from polygrade.commands.options import add_jobs, add_no_sandbox
 from polygrade.run.host import start_host
 
 
@@ -11,7 +11,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("assignment")
     add_jobs(parser)
     parser.add_argument("--force", action="store_true", help="grade everyone again, changed or not")
-    parser.add_argument("--no-sandbox", action="store_true", help="run student code with all your own access")
+    add_no_sandbox(parser)
     parser.add_argument("--scheduler", metavar="ADDRESS", help="grade on the Dask cluster at this address")
 
 

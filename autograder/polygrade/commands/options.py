@@ -11,6 +11,10 @@ def add_jobs(parser: ArgumentParser) -> None:
     )
 
 
+def add_no_sandbox(parser: ArgumentParser) -> None:
+    parser.add_argument("--no-sandbox", action="store_true", help="run student code with all your own access")
+
+
 def count(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError("must be a whole number, 1 or more")

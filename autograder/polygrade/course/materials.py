@@ -6,7 +6,7 @@ import json
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
 
@@ -21,7 +21,7 @@ from polygrade.course.data_files import named_in
 from polygrade.course.folder import Course
 from polygrade.course.helper import IMPORTS_HELPER
 from polygrade.course.master import read_master
-from polygrade.plan import Allowance, Isolation, Plan
+from polygrade.plan import Allowance, Isolation, Plan, python_sources
 
 HELPER = Path(polylab.__file__).parent
 # Settings that change what students got, and so what they are graded against.
@@ -58,16 +58,15 @@ def read_materials(course: Course, assignment: str) -> Materials:
     for step in own_steps:
         with suppress(OSError, TypeError):  # its source may be unknown, as for a class in the config itself
             extras[step.__name__] = Path(inspect.getfile(step)).read_bytes()
-    text = "\n".join([*map(_text_of, [*masters.values(), *extras.values()]), *_modules(files)])
+    text = "\n".join([*map(_text_of, [*masters.values(), *extras.values()]), *python_sources(files)])
     data = _read(course.root, (course.root / "data" / name for name in named_in(text, _data_names(course))))
     helper, references, judge = {}, {}, {}
     if IMPORTS_HELPER.search(text):
-        judge = _read(HELPER.parent, HELPER.glob("reference/*.py"))
-        helper = {
-            name: data
-            for name, data in _read(HELPER.parent, HELPER.rglob("*.py")).items()
-            if name not in judge
+        package = _read(HELPER.parent, HELPER.rglob("*.py"))
+        judge = {
+            name: code for name, code in package.items() if name.rpartition("/")[0] == "polylab/reference"
         }
+        helper = {name: code for name, code in package.items() if name not in judge}
         references = _read(
             course.root / "reference", _files_in(course.root / "reference", [".*", "__pycache__"])
         )
@@ -94,7 +93,7 @@ def make_plan(course: Course, assignment: str, materials: Materials, *, isolated
     """The plan, still without what the solution's run adds. What it releases follows from released text alone."""
     notebooks = [read_master(course, path) for path in course.master_paths(assignment)]
     text = "\n".join(
-        [*(cell.released for one in notebooks for cell in one.cells), *_modules(materials.files)]
+        [*(cell.released for one in notebooks for cell in one.cells), *python_sources(materials.files)]
     )
     public = {f"data/{name}" for name in named_in(text, _data_names(course), materials.files)}
     released = {name: data for name, data in materials.data.items() if name in public}
@@ -108,7 +107,6 @@ def make_plan(course: Course, assignment: str, materials: Materials, *, isolated
     return Plan(
         version=__version__,
         assignment=assignment,
-        fingerprint=materials.fingerprint,
         notebooks=notebooks,
         files=materials.files,
         shared_files=materials.helper | released if with_helper else {},
@@ -168,12 +166,8 @@ def _text_of(data: bytes) -> str:
     return data.decode(errors="replace")
 
 
-def _modules(files: Mapping[str, bytes]) -> list[str]:
-    return [data.decode(errors="replace") for name, data in files.items() if name.endswith(".py")]
-
-
 def _allowance(course: Course) -> Allowance:
-    values = {field.name: getattr(course.limits, field.name) for field in fields(Allowance)}
+    values = course.limits.trait_values(config=True)
     if "cell_seconds" not in course.config.Limits:  # a course that already told nbgrader how long to wait
         for section in (course.config.ExecutePreprocessor, course.config.Execute):
             if "timeout" in section:

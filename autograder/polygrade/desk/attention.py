@@ -11,9 +11,10 @@ from polygrade.course.folder import Course
 from polygrade.desk.mark_sheet import Conflict
 from polygrade.errors import UserError
 from polygrade.records import LATENESS, Mark, Note, Standing, Status
-from polygrade.store.gradebook import RESULTS, connect, read_records
+from polygrade.store.gradebook import connect
 from polygrade.store.history import Action, Event, add_events, read_events
 from polygrade.store.marks import Marks, MarkState
+from polygrade.store.results import NOT_HANDED_IN, read_results
 from polygrade.totals.standings import Totals
 
 
@@ -89,8 +90,8 @@ def decide(
         if excused := sorted(totals.excused(assignment) & seen.keys()):
             raise UserError(f"{excused[0]} is excused in the spreadsheet of exceptions. Change it there.")
         with database.begin() as connection:
-            records, marks = read_records(connection, RESULTS, assignment), Marks(assignment)
-            now = {one.student: records.get(one.holder, {}).get("submission", "") for one in standings}
+            records, marks = read_results(connection, assignment), Marks(assignment)
+            now = {one.student: records.get(one.holder, NOT_HANDED_IN).submission for one in standings}
             if {one.student: version(one) for one in standings if now[one.student] == one.submission} != seen:
                 raise Conflict(
                     "One of these students has been graded again or dealt with since the list was shown."

@@ -15,7 +15,7 @@ from polygrade.course.config import refuse_unhonoured
 from polygrade.course.folder import Course, matching
 from polygrade.course.materials import Materials, make_plan, read_materials
 from polygrade.errors import UserError
-from polygrade.grading.corrections import Corrections
+from polygrade.grading.corrections import Corrections, Run
 from polygrade.grading.engine import Engine, cannot_isolate, require_runnable
 from polygrade.plan import Plan
 from polygrade.records import Note, Relief, Standing, Status
@@ -31,6 +31,7 @@ from polygrade.store.progress import (
     submission_of,
     withdrawn,
 )
+from polygrade.store.results import StoredResult
 from polygrade.store.writer import Change, Writer
 from polygrade.totals.penalties import store_penalties
 from polygrade.totals.standings import Totals, place_counted_attempts
@@ -52,6 +53,17 @@ class GradingRun:
     warnings: list[str]  # about the class as a whole
 
 
+@dataclass(frozen=True)
+class _Pending:
+    """What a run has to do, among the students who were chosen."""
+
+    submitters: list[str]  # those whose folders hold work that counts
+    due: list[str]  # those of them to grade
+    set_aside: dict[str, Note]  # students whose own folders no longer count, and why
+    materials: Materials
+    fingerprint: str
+
+
 def grade_assignment(
     course: Course,
     assignment: str,
@@ -64,62 +76,61 @@ def grade_assignment(
 ) -> GradingRun:
     """Bring the gradebook up to date for the students whom `CourseDirectory.student_id` names: by default, all.
 
-    A group's work is graded once, under the id of one member.
+    It grades `jobs` at a time here, or on the Dask cluster at `scheduler`. With `force`, unchanged work is graded
+    too. A group's work is graded once, under the id of one member. Raises UserError if nothing is submitted, the
+    assignment is locked, or a fault would affect everyone. What was stored by then is kept.
     """
-    chosen = course.layout.student_id
     refuse_unhonoured(course.converter(Autograde), "autograde")
     require_runnable(isolated=isolated and not scheduler)
     with course.locked(assignment), connect(course) as database:
         moved = place_counted_attempts(course, assignment)
-        totals = Totals(course, database)
-        work = totals.handins(assignment).work
-        submitters = sorted({work[student].holder for student in matching(work, chosen)})
-        materials = read_materials(course, assignment)
-        fingerprint = graded_against(course, assignment, materials)
-        records = totals.records(assignment)
-        due = students_to_grade(
-            course, assignment, submitters, {} if force else records, fingerprint, isolated
-        )
-        gone = dict.fromkeys(matching(withdrawn(course, assignment, records), chosen), _WITHDRAWN)
-        gone |= {
-            student: _IN_A_GROUP
-            for holder in submitters
-            for student in (*work[holder].copies, *work[holder].others)
-            if student != holder and (student not in records or records[student]["scores"])
-        }
-        if not submitters and not gone:
-            folder = os.path.relpath(course.submitted("STUDENT" if chosen == "*" else chosen, assignment))
-            raise UserError(
-                f"nothing is submitted for {assignment}: run `polygrade collect`, or fill {folder}/."
-            )
-        changes = []
-        if due or gone:
-            plan = prepare(course, assignment, materials, engine, isolated=isolated)
-            writer = Writer(course, database, plan, isolated=isolated, fingerprint=fingerprint)
-            run = partial(_results, engine, jobs, scheduler, isolated)
-            corrections = Corrections(course, plan)
-            corrections.run_earlier_tests(due, engine, run)
-            job = _Class(course, database, writer, assignment, corrections, force)
-            job.set_aside(gone)
-            with closing(run(plan, job.submissions(due))) as results:
-                changes = job.store(
-                    tqdm(results, assignment, len(due), unit=" students", smoothing=0.02, disable=None)
-                )
+        totals, changes = Totals(course, database), []
+        pending = _find_pending(course, assignment, totals, force=force, isolated=isolated)
+        if pending.due or pending.set_aside:
+            plan = prepare(course, assignment, pending.materials, engine, isolated=isolated)
+            batch = _Batch(course, database, plan, pending, force=force, isolated=isolated)
+            changes = batch.grade(engine, partial(_results, engine, jobs, scheduler, isolated))
             totals = Totals(course, database)
-            records = totals.records(assignment)
-        standings = totals.stored(assignment)
-        with suppress(UserError):  # a fault in the deadlines is for the commands that need them to report
-            standings = totals.standings(assignment)
-            store_penalties(course, assignment, standings)
-    failures = {
-        key: cause for one in submitters for key, cause in records.get(one, {}).get("unproven", {}).items()
-    }
-    shown = [one for one in standings if matching([one.student], chosen)]
-    warnings = [*_about_model(failures, standings), *_about_releases(shown)]
-    warnings += [
-        f"Another attempt counts now, so your edits in submitted/ have moved to {path}" for path in moved
+        records = totals.records(assignment)
+        standings = _standings_with_penalties(course, assignment, totals)
+    shown = [one for one in standings if matching([one.student], course.layout.student_id)]
+    warnings = [
+        *_about_solution([records[one] for one in pending.submitters if one in records], standings),
+        *_about_releases(shown),
+        *(f"Another attempt counts now, so your edits in submitted/ have moved to {path}" for path in moved),
     ]
-    return GradingRun(len(due), len(submitters) - len(due), changes, shown, warnings)
+    return GradingRun(len(pending.due), len(pending.submitters) - len(pending.due), changes, shown, warnings)
+
+
+def _find_pending(
+    course: Course, assignment: str, totals: Totals, *, force: bool, isolated: bool
+) -> _Pending:
+    chosen, work = course.layout.student_id, totals.handins(assignment).work
+    submitters = sorted({work[student].holder for student in matching(work, chosen)})
+    materials = read_materials(course, assignment)
+    fingerprint = graded_against(course, assignment, materials)
+    records = totals.records(assignment)
+    due = students_to_grade(course, assignment, submitters, {} if force else records, fingerprint, isolated)
+    set_aside = dict.fromkeys(matching(withdrawn(course, assignment, records), chosen), _WITHDRAWN)
+    set_aside |= {
+        student: _IN_A_GROUP
+        for holder in submitters
+        for student in (*work[holder].copies, *work[holder].others)
+        if student != holder and (student not in records or records[student].scores)
+    }
+    if not submitters and not set_aside:
+        folder = os.path.relpath(course.submitted("STUDENT" if chosen == "*" else chosen, assignment))
+        raise UserError(f"nothing is submitted for {assignment}: run `polygrade collect`, or fill {folder}/.")
+    return _Pending(submitters, due, set_aside, materials, fingerprint)
+
+
+def _standings_with_penalties(course: Course, assignment: str, totals: Totals) -> list[Standing]:
+    """Also stores the penalties. A fault in the deadlines is left for the commands that need them to report."""
+    standings = totals.stored(assignment)
+    with suppress(UserError):
+        standings = totals.standings(assignment)
+        store_penalties(course, assignment, standings)
+    return standings
 
 
 def _results(
@@ -147,31 +158,44 @@ def prepare(course: Course, assignment: str, materials: Materials, engine: Engin
     )[0]
 
 
-class _Class:
-    """Reads submissions and stores their results, between the hooks that the course gave nbgrader."""
+class _Batch:
+    """Grades and stores the pending submissions, and calls the hooks that the course gave nbgrader around each."""
 
     def __init__(
         self,
         course: Course,
         database: Database,
-        writer: Writer,
-        assignment: str,
-        corrections: Corrections,
+        plan: Plan,
+        pending: _Pending,
+        *,
         force: bool,
+        isolated: bool,
     ) -> None:
-        self._course, self._database, self._writer = course, database, writer
-        self._assignment, self._corrections, self._force = assignment, corrections, force
+        self._course, self._database, self._plan, self._pending = course, database, plan, pending
+        self._assignment, self._force = plan.assignment, force
+        self._writer = Writer(course, database, plan, isolated=isolated, fingerprint=pending.fingerprint)
+        self._corrections = Corrections(course, plan)
         self._converter = course.converter(Autograde)
         self._digests: dict[str, str] = {}
 
-    def set_aside(self, notes: dict[str, Note]) -> None:
+    def grade(self, engine: Engine, run: Run) -> list[Change]:
+        """Return how students' automatic points moved. `run` grades submissions against a plan."""
+        due = self._pending.due
+        self._corrections.run_earlier_tests(due, engine, run)
+        self._set_aside(self._pending.set_aside)
+        with closing(run(self._plan, self._submissions(due))) as results:
+            return self._store(
+                tqdm(results, self._assignment, len(due), unit=" students", smoothing=0.02, disable=None)
+            )
+
+    def _set_aside(self, notes: dict[str, Note]) -> None:
         """Take away the scores of students whose own folders no longer count. Their manual marks stay."""
         for student, note in notes.items():
             self._writer.write(Result(student, [], [note]), "")
             if self._converter.create_student:
                 self._writer.enrol(student)
 
-    def submissions(self, students: list[str]) -> Iterator[Submission]:
+    def _submissions(self, students: list[str]) -> Iterator[Submission]:
         course, assignment = self._course, self._assignment
         known = set(students) if self._converter.create_student else enrolled(self._database)
         for student in students:
@@ -190,7 +214,7 @@ class _Class:
                     else replace(submission, graded=last_graded(course, assignment, student))
                 )
 
-    def store(self, results: Iterable[Result]) -> list[Change]:
+    def _store(self, results: Iterable[Result]) -> list[Change]:
         course, assignment, changes = self._course, self._assignment, []
         for result in results:
             student = result.student
@@ -214,8 +238,9 @@ def _about_releases(standings: list[Standing]) -> Iterator[str]:
         )
 
 
-def _about_model(failures: dict[str, str], standings: list[Standing]) -> Iterator[str]:
-    withheld = {f"{mark.notebook}/{mark.cell}" for one in standings for mark in one.marks if mark.unproven}
+def _about_solution(records: list[StoredResult], standings: list[Standing]) -> Iterator[str]:
+    failures = {key: cause for record in records for key, cause in record.solution_failures.items()}
+    withheld = {mark.key for one in standings for mark in one.marks if mark.unproven}
     for key, cause in failures.items():
         notebook, _, test = key.partition("/")
         outcome = (

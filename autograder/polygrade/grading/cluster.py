@@ -2,6 +2,7 @@
 
 import queue
 import threading
+import traceback
 import uuid
 from collections.abc import Iterable, Iterator
 from concurrent.futures import CancelledError
@@ -80,8 +81,10 @@ class Cluster:
     def _result(self, job: Any, submission: Submission) -> Result:
         try:
             return job.result()
-        except self._dask.KilledWorker as error:
-            return fault(self._plan, submission, "every Dask worker that tried it was lost", str(error))
+        except self._dask.KilledWorker:
+            return fault(
+                self._plan, submission, "every Dask worker that tried it was lost", traceback.format_exc()
+            )
         except CancelledError as error:
             raise UserError(
                 "the Dask scheduler dropped the work, or is gone; finished work is kept."

@@ -74,7 +74,7 @@ def _why(
     if run.ending is not Ending.FINISHED:
         yield _field("Test", _traceback(run))
     elif score.outcome is Outcome.GRADER_FAULT:
-        yield _field("Fault", score.detail)
+        yield _field("Fault", f"{score.detail}\n{score.traceback}".strip())
     elif comparisons:
         claims = judged_claims(run.claims)
         for number, (case, finding) in enumerate(decide_cases(comparisons, claims) or (), start=1):

@@ -71,35 +71,38 @@ class Grader:
         kept = {name: data for name, data in located.files.items() if ".ipynb" not in name.lower()}
         result.files.update(kept | _receipts(submission))
         notebooks = list(located.notebooks.values())
-        showing = make_script(self.plan, notebooks, located.files, deciding=False)
-        inputs = digest(showing.files, {self._shown_with: repr(showing.notebooks).encode()})
-        earlier = [read_shown(submission.graded.get(one.master.name), inputs) for one in notebooks]
-        shown = (
-            [one for one in earlier if one is not None]
-            if None not in earlier
-            else self._run(notebooks, showing)
-        )
-        passes = dict(
-            zip(
-                located.notebooks, zip(self.decide(notebooks, located.files), shown, strict=True), strict=True
-            )
-        )
+        shown, inputs = self._show_or_reuse(notebooks, located.files, submission.graded)
+        decided = self.decide(notebooks, located.files)
+        passes = dict(zip(located.notebooks, zip(decided, shown, strict=True), strict=True))
         for master in self.plan.notebooks:
             if notebook := located.notebooks.get(master.name):
-                runs = passes[master.name]
-                scores = self.score(notebook, *runs)
-                in_doubt = master.name in located.in_doubt  # then a 0 is not known to be earned
-                result.scores.extend(
-                    replace(one, held=True) if in_doubt and one.points == 0 else one for one in scores
-                )
-                result.notes.extend(run_notes(notebook, *runs, scores, named=len(self.plan.notebooks) > 1))
-                result.blank_answers.extend((master.name, cell) for cell in notebook.blank_answers)
-                result.files[f"{master.name}.ipynb"] = executed_notebook(
-                    notebook, *runs, scores, inputs=inputs
-                )
+                in_doubt = master.name in located.in_doubt
+                self._add_notebook(result, notebook, *passes[master.name], inputs=inputs, in_doubt=in_doubt)
             else:
                 _add_stand_in(result, master, Outcome.NOT_RUN if located.unreadable else Outcome.UNANSWERED)
         return result
+
+    def _show_or_reuse(
+        self, notebooks: list[Rebuilt], files: Mapping[str, bytes], graded: Mapping[str, bytes]
+    ) -> tuple[list[Runs], str]:
+        """The showing pass, and a digest of its inputs. If those are unchanged, it is read back from `graded`."""
+        script = make_script(self.plan, notebooks, files, deciding=False)
+        inputs = digest(script.files, {self._shown_with: repr(script.notebooks).encode()})
+        earlier = [read_shown(graded.get(one.master.name), inputs) for one in notebooks]
+        reusable = [runs for runs in earlier if runs is not None]
+        return reusable if len(reusable) == len(notebooks) else self._run(notebooks, script), inputs
+
+    def _add_notebook(
+        self, result: Result, notebook: Rebuilt, decided: Runs, shown: Runs, *, inputs: str, in_doubt: bool
+    ) -> None:
+        """Score one notebook into `result`. If it may be the wrong file (`in_doubt`), each 0 is held for a person."""
+        name, scores = notebook.master.name, self.score(notebook, decided, shown)
+        result.scores.extend(
+            replace(one, held=True) if in_doubt and one.points == 0 else one for one in scores
+        )
+        result.notes.extend(run_notes(notebook, decided, shown, scores, named=len(self.plan.notebooks) > 1))
+        result.blank_answers.extend((name, cell) for cell in notebook.blank_answers)
+        result.files[f"{name}.ipynb"] = executed_notebook(notebook, decided, shown, scores, inputs=inputs)
 
 
 def fault(plan: Plan, submission: Submission, cause: str, log: str) -> Result:

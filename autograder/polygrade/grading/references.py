@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from polygrade.course.materials import digest
+from polygrade.folders import write_files
 from polygrade.plan import MasterNotebook, Plan
 from polygrade.score.cases import require_whole_points
 from polylab.judge import Comparison
@@ -20,9 +21,7 @@ def reference_folder(plan: Plan) -> Path | None:
     with _lock:
         if (key := digest(plan.references)) not in _folders:
             copy = TemporaryDirectory(prefix="polygrade-reference-")
-            for name, data in plan.references.items():
-                (path := Path(copy.name, "reference", name)).parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(data)
+            write_files(Path(copy.name, "reference"), plan.references)
             _folders[key] = copy
     return Path(_folders[key].name, "reference")
 

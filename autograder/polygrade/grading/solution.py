@@ -1,6 +1,7 @@
 """Runs the solution, to learn whether each test can be passed, what it sends the judge, and what it replaces."""
 
 import json
+import logging
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -21,6 +22,7 @@ from polylab import grader_link
 from polylab.cases import Inputs
 from polylab.judge import CriterionError, find_criterion, mistaken_results
 
+_LOG = logging.getLogger(__name__)
 MakeRunner = Callable[[Plan, str], Runner]
 HINTS_VERSION = 2
 _UNSTEADY = "its result differs from one run to the next: seed all that is random in it and in the test"
@@ -55,6 +57,10 @@ def complete_plan(plan: Plan, make_runner: MakeRunner) -> tuple[Plan, list[Solut
         hints = _hints(plan, solutions)
     except CriterionError as error:
         raise UserError(f"the master of {plan.assignment} is broken: {error}") from error
+    for fault in dict.fromkeys(
+        score.traceback for one in solutions for score in one.scores if score.traceback
+    ):
+        _LOG.error("%s, in the solution's run:\n%s", plan.assignment, fault)
     masters = [*map(_with_failures, solutions, decided)]
     shared = plan.shared_files | ({f"polylab/{grader_link.HINTS_FILE}": hints} if plan.shared_files else {})
     return replace(plan, notebooks=masters, shared_files=shared), solutions

@@ -26,7 +26,7 @@ from polygrade.kernel.outputs import Stream
 from polygrade.kernel.shell import ZMQInteractiveShell, text_of
 from polygrade.kernel.stderr import StderrWatch
 from polygrade.kernel.syntax import is_plain_python
-from polygrade.kernel.terms import STUDENT, Role
+from polygrade.kernel.terms import STUDENT, Kind, Role
 
 IDLE_TURNS = 100  # of the event loop between cells, for tasks that a cell left ready
 _FUTURES = sum(getattr(__future__, name).compiler_flag for name in __future__.all_feature_names)
@@ -196,7 +196,7 @@ class Cells:
         if self._owner != STUDENT:
             self._stderr.instructors_code.add(code.co_filename)
         if cell.raw_cell is self._source:
-            self._outbox.send({"statement": True})
+            self._outbox.send({"kind": Kind.STATEMENT})
 
 
 def _failure(error: BaseException | None) -> Message:

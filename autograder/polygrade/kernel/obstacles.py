@@ -38,7 +38,7 @@ _KNOWN_BY_PLACE: dict[type, tuple[str, str]] = {
 }
 
 
-def behind(error: BaseException) -> tuple[Obstacle, BaseException] | None:
+def find_obstacle(error: BaseException) -> tuple[Obstacle, BaseException] | None:
     """The obstacle behind an error, and the error in its chain that shows it."""
     return next(((obstacle, one) for one in _chain(error) if (obstacle := _obstacle(one))), None)
 

@@ -9,6 +9,7 @@ from typing import Any
 from jupyter_client.session import Session
 
 from polygrade.kernel.channel import Message
+from polygrade.kernel.terms import Kind
 
 BUFFER_CHARS = 1 << 15
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -46,7 +47,7 @@ class Outbox:
         with self._lock:
             text, self._pieces, self._size = "".join(self._pieces), [], 0
             if text:
-                self._send({"output_type": "stream", "name": self._stream, "text": text})
+                self._send({"kind": Kind.OUTPUT, "output_type": "stream", "name": self._stream, "text": text})
             if message:
                 self._send(message)
 
@@ -80,9 +81,9 @@ class OutboxSession(Session):
             (message, content) if isinstance(message, str) else (message["msg_type"], message["content"])
         )
         if kind == "clear_output":
-            self.outbox.send({"clear": True, "wait": bool(content.get("wait"))})
+            self.outbox.send({"kind": Kind.CLEAR, "wait": bool(content.get("wait"))})
         elif kind == "error":
-            self.outbox.send({"output_type": kind, **content})
+            self.outbox.send({"kind": Kind.OUTPUT, "output_type": kind, **content})
         elif "data" in content and WIDGET not in content["data"]:  # a widget needs a live kernel
             forms = {mime: form for mime, form in content["data"].items() if isinstance(form, str)}
-            self.outbox.send({"output_type": kind, "data": forms})
+            self.outbox.send({"kind": Kind.OUTPUT, "output_type": kind, "data": forms})

@@ -9,6 +9,7 @@ import socket
 import sys
 import tempfile
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
@@ -21,6 +22,7 @@ from polygrade.kernel.channel import Broken, Channel, Message
 from polygrade.kernel.isolation import BACKENDS, Backend, calls
 from polygrade.kernel.isolation.trial import attempt
 from polygrade.kernel.process import limit
+from polygrade.kernel.terms import Kind
 
 _AS_IN_JUPYTER = set(sys.modules)
 
@@ -43,7 +45,10 @@ class Server:
                 try:
                     reply = getattr(self, f"_{action}")(*descriptors, **request)
                 except Exception as error:
-                    self.channel.send({"failure": f"{type(error).__name__}: {error}"})
+                    text = f"{type(error).__name__}: {error}"
+                    self.channel.send(
+                        {"kind": Kind.FAILURE, "text": text, "traceback": traceback.format_exc()}
+                    )
                     return
                 self.channel.send({"done": token, **(reply or {})})
             asyncio.set_event_loop(loop := asyncio.new_event_loop())

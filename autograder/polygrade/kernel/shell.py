@@ -21,7 +21,7 @@ from traitlets.config import Config
 from polygrade.kernel import obstacles
 from polygrade.kernel.outputs import Outbox, OutboxSession
 from polygrade.kernel.syntax import is_plain_python
-from polygrade.kernel.terms import Obstacle
+from polygrade.kernel.terms import Kind, Obstacle
 
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
 TRACEBACK_FRAMES = 12
@@ -74,11 +74,12 @@ class ZMQInteractiveShell(zmqshell.ZMQInteractiveShell):
         """Tell the grader if our surroundings may be the cause. Checks call this for errors that they catch."""
         with suppress(Exception):
             if obstacles.disk_is_full(self._home):
-                self.outbox.send({"obstacle": Obstacle.FULL_DISK, "text": type(error).__name__})
-            elif found := obstacles.behind(error):
-                self.outbox.send(
-                    {"obstacle": found[0], "text": f"{type(found[1]).__name__}: {text_of(found[1])}"}
-                )
+                obstacle, text = Obstacle.FULL_DISK, type(error).__name__
+            elif found := obstacles.find_obstacle(error):
+                obstacle, text = found[0], f"{type(found[1]).__name__}: {text_of(found[1])}"
+            else:
+                return
+            self.outbox.send({"kind": Kind.OBSTACLE, "obstacle": obstacle, "text": text})
 
     def _is_notebooks(self, frame: FrameType) -> bool:
         return frame.f_globals is self.user_ns or frame.f_code.co_filename.startswith(self._home + os.sep)
@@ -118,7 +119,7 @@ class ZMQInteractiveShell(zmqshell.ZMQInteractiveShell):
             text = "".join([*traceback.format_list(own), *traceback.format_exception_only(error)])
             lines = text.splitlines()
         fields = {"ename": type(error).__name__, "evalue": text_of(error), "traceback": lines}
-        self.outbox.send({"output_type": "error", **fields})
+        self.outbox.send({"kind": Kind.OUTPUT, "output_type": "error", **fields})
 
     def _format_exception_for_storage(self, exception: BaseException, *args: Any, **kwargs: Any) -> Any:
         """For IPython's history. Its own would format the traceback that `showtraceback` spares."""

@@ -14,6 +14,16 @@ class Role(StrEnum):
     ANSWER = "answer"  # the student's
 
 
+class Kind(StrEnum):
+    """The "kind" of a message that a kernel sends before its reply. The reply has the request's token as "done"."""
+
+    OUTPUT = "output"  # with the fields of one of a notebook's outputs
+    CLEAR = "clear"  # the cell clears its outputs: now, or with "wait" when the next one comes
+    STATEMENT = "statement"  # one more top-level statement of the cell has finished
+    OBSTACLE = "obstacle"  # with the "obstacle", and the "text" of the error that shows it
+    FAILURE = "failure"  # our own code failed, with the error's "text" and "traceback"; no reply follows
+
+
 class Obstacle(StrEnum):
     """A cause of an error that may lie in our surroundings, not in the answer. Completes "The cell ..."."""
 

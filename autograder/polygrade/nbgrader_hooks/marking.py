@@ -10,9 +10,10 @@ from typing import Any
 from markupsafe import Markup
 from nbgrader.api import MissingEntry
 
-from polygrade.store.gradebook import HISTORY, RESULTS, read_record
+from polygrade.store.gradebook import HISTORY, RESULTS
 from polygrade.store.history import Action, Event, add_events, read_events
 from polygrade.store.marks import MarkState
+from polygrade.store.results import read_result
 
 _CHANGED = "someone has changed it since this page was opened. Reload the page."
 _REGRADED = (
@@ -99,10 +100,6 @@ def _answers(handler: Any, notebook: Any) -> dict[str, str]:
     connection = handler.gradebook.db.connection()
     if not connection.dialect.has_table(connection, RESULTS.name):
         return {}
-    record = read_record(connection, RESULTS, notebook.assignment.name, notebook.student.id) or {}
+    record = read_result(connection, notebook.assignment.name, notebook.student.id)
     prefix = f"{notebook.name}/"
-    return {
-        key.removeprefix(prefix): one
-        for key, one in record.get("answers", {}).items()
-        if key.startswith(prefix)
-    }
+    return {key.removeprefix(prefix): one for key, one in record.answers.items() if key.startswith(prefix)}

@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from polygrade.kernel.channel import Message
+from polygrade.kernel.terms import Kind
 from polygrade.run.steps import CellRun, Ending, Obstacle, Stderr
 from polylab.grader_link import CLAIM_MIME
 
@@ -25,18 +26,25 @@ class Collector:
         self._clear()
 
     def take(self, message: Message) -> None:
+        """Add a message from the kernel. One of no known kind is ignored."""
+        match message.get("kind"):
+            case Kind.STATEMENT:
+                self.run.statements += 1
+            case Kind.OUTPUT:
+                self.take_output(message)
+            case Kind.CLEAR:
+                self._clear_next = True
+                if not message.get("wait"):
+                    self._clear()
+            case Kind.OBSTACLE if message.get("obstacle") in list(Obstacle):
+                found = Obstacle(message["obstacle"]), " ".join(text_of(message.get("text"))[:200].split())
+                if found not in self.run.obstacles and len(self.run.obstacles) < KEPT_NAMES:
+                    self.run.obstacles.append(found)
+
+    def take_output(self, message: Message) -> None:
+        """Add one of a notebook's outputs. One that a check displayed for the judge is kept as a claim."""
         kind, data = message.get("output_type"), message.get("data")
-        if "statement" in message:
-            self.run.statements += 1
-        elif message.get("obstacle") in list(Obstacle):
-            found = Obstacle(message["obstacle"]), " ".join(text_of(message.get("text"))[:200].split())
-            if found not in self.run.obstacles and len(self.run.obstacles) < KEPT_NAMES:
-                self.run.obstacles.append(found)
-        elif "clear" in message:
-            self._clear_next = True
-            if not message.get("wait"):
-                self._clear()
-        elif kind == "stream":
+        if kind == "stream":
             name = "stdout" if message.get("name") == "stdout" else "stderr"
             self._keep({"output_type": kind, "name": name, "text": text_of(message.get("text"))})
         elif kind == "error":

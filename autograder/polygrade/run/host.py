@@ -1,5 +1,6 @@
 """Starts the warm process from which every worker on this machine is forked."""
 
+import logging
 import os
 import shutil
 import socket
@@ -17,6 +18,7 @@ from polygrade.kernel.channel import Broken
 from polygrade.plan import Isolation
 from polygrade.run.session import Session
 
+_LOG = logging.getLogger(__name__)
 KERNEL = "polygrade.kernel"
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 CAN_FORK = hasattr(os, "fork")
@@ -72,7 +74,9 @@ class Host:
                 return self._session.fork()
             except Broken:
                 self._log.seek(0)
-                cause = self._log.read().strip().rpartition("\n")[2] or "it was killed"
+                if log := self._log.read().strip():
+                    _LOG.error("%s", log)
+                cause = log.rpartition("\n")[2] or "it was killed"
                 raise UserError(f"the process that runs notebooks has ended: {cause}") from None
 
     def without_preloads(self) -> "Host":

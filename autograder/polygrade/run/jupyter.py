@@ -52,7 +52,7 @@ class JupyterRunner:
     def _collect(self, outputs: list[nbformat.NotebookNode]) -> CellRun:
         collector, reply = Collector(int(self._plan.limits.notebook_output_mb * MB)), {}
         for output in outputs:
-            collector.take(output)
+            collector.take_output(output)
             if output.output_type == "execute_result":
                 with suppress(ValueError, SyntaxError, TypeError):
                     value = ast.literal_eval(output.data["text/plain"])

@@ -1,5 +1,6 @@
 """The grader's handle on one kernel process."""
 
+import logging
 import os
 import secrets
 import signal
@@ -11,11 +12,13 @@ from typing import Any
 
 from polygrade.errors import UserError
 from polygrade.kernel.channel import Broken, Channel, Message
+from polygrade.kernel.terms import Kind
 from polygrade.plan import MB
 from polygrade.run.collector import Collector
 from polygrade.run.meter import TICK_SECONDS, Breach, Meter, crash
 from polygrade.run.steps import CellRun
 
+_LOG = logging.getLogger(__name__)
 PATIENCE_SECONDS = 300  # for our own code, on a machine however busy
 
 
@@ -28,8 +31,9 @@ class Session:
         """Have a process that has run no student code do something. Raises Broken if it has died."""
 
         def report(message: Message) -> None:
-            if "failure" in message:
-                raise UserError(f"cannot set up a process for notebooks: {message['failure']}")
+            if message.get("kind") == Kind.FAILURE:
+                _LOG.error("%s", message["traceback"])
+                raise UserError(f"cannot set up a process for notebooks: {message['text']}")
 
         return self._await(self._send(action, details, descriptor), _patience(), report)
 

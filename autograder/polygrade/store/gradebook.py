@@ -6,7 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from nbgrader import api, dbutil
-from sqlalchemy import JSON, Column, Integer, MetaData, String, Table, create_engine, event, inspect, select
+from sqlalchemy import (
+    JSON,
+    Column,
+    Integer,
+    MetaData,
+    String,
+    Table,
+    bindparam,
+    create_engine,
+    event,
+    inspect,
+    select,
+)
 from sqlalchemy.engine import URL, Connection, Engine, Row, make_url
 from sqlalchemy.exc import DatabaseError
 
@@ -32,7 +44,7 @@ def _record_table(name: str) -> Table:
     )
 
 
-# Status, notes and hints. They share a transaction with the scores, so the two always agree.
+# Status, notes and hints. They share a transaction with the scores, so the two always agree. See results.py.
 RESULTS = _record_table("polygrade_result")
 # Marks and comments on cells that have left the master. They come back if the cell does.
 RETIRED = _record_table("polygrade_retired")
@@ -116,6 +128,12 @@ def write_record(connection: Connection, table: Table, assignment: str, student:
     key = {"assignment": assignment, "student": student}
     connection.execute(table.delete().filter_by(**key))
     connection.execute(table.insert(), {**key, "version": FORMAT_VERSION, "record": record})
+
+
+def update_rows(connection: Connection, table: Table, changes: list[dict[str, Any]]) -> None:
+    """Apply each change, which gives a row's id as "row" and the new values of its columns."""
+    if changes:
+        connection.execute(table.update().where(table.c.id == bindparam("row")), changes)
 
 
 def _url(course: Course) -> str | URL:

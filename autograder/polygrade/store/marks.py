@@ -5,9 +5,10 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import func, select
 from sqlalchemy.engine import Connection
 
+from polygrade.store.gradebook import update_rows
 from polygrade.store.history import Action, Event, add_events, read_events
 
 _CELLS, _NOTEBOOKS, _ASSIGNMENTS, _GRADES, _COMMENTS, _COPIES, _SUBMISSIONS = (
@@ -99,12 +100,8 @@ class Marks:
             for slot, new in changes
             if slot.comment_id
         ]
-        for table, rows in ((_GRADES, grades), (_COMMENTS, comments)):
-            if rows:
-                connection.execute(table.update().where(table.c.id == bindparam("row")), rows)
-        self.record(connection, event, changes)
-
-    def record(self, connection: Connection, event: Event, changes: list[tuple[Slot, MarkState]]) -> None:
+        update_rows(connection, _GRADES, grades)
+        update_rows(connection, _COMMENTS, comments)
         events = [
             replace(
                 event,

@@ -1,7 +1,5 @@
 """Tells which submissions are graded as they now stand."""
 
-from typing import Any
-
 from nbgrader import api
 from sqlalchemy import select
 from sqlalchemy.engine import Connection
@@ -10,8 +8,8 @@ from polygrade.course.folder import Course
 from polygrade.course.materials import Materials, digest
 from polygrade.records import Status
 from polygrade.repair.submission import Submission, read_submission
-from polygrade.store.gradebook import RESULTS, read_records
 from polygrade.store.releases import times_replaced
+from polygrade.store.results import StoredResult, read_results
 
 
 def submission_of(course: Course, assignment: str, student: str) -> Submission:
@@ -36,32 +34,32 @@ def graded_against(course: Course, assignment: str, materials: Materials) -> str
     return f"{materials.fingerprint}, release {replaced + 1}" if replaced else materials.fingerprint
 
 
-def current_records(connection: Connection, course: Course, assignment: str) -> dict[str, Any]:
+def current_records(connection: Connection, course: Course, assignment: str) -> dict[str, StoredResult]:
     """The records that the gradebook's rows and the autograded folders still bear out."""
     submissions, assignments = api.SubmittedAssignment.__table__, api.Assignment.__table__
     query = select(submissions.c.student_id).join(assignments).where(assignments.c.name == assignment)
     stored = set(connection.scalars(query))
     return {
         student: record
-        for student, record in read_records(connection, RESULTS, assignment).items()
-        if not record["scores"] or (student in stored and _has_notebook(course, assignment, student, record))
+        for student, record in read_results(connection, assignment).items()
+        if not record.scores or (student in stored and _has_notebook(course, assignment, student, record))
     }
 
 
-def _has_notebook(course: Course, assignment: str, student: str, record: Any) -> bool:
-    return (course.autograded(student, assignment) / f"{record['scores'][0][0]}.ipynb").is_file()
+def _has_notebook(course: Course, assignment: str, student: str, record: StoredResult) -> bool:
+    return (course.autograded(student, assignment) / f"{record.scores[0].notebook}.ipynb").is_file()
 
 
-def is_graded(course: Course, assignment: str, student: str, record: Any) -> bool:
+def is_graded(course: Course, assignment: str, student: str, record: StoredResult | None) -> bool:
     """Whether the record is of the files that are in submitted/ now."""
-    return bool(record) and record["submission"] == submission_digest(
+    return record is not None and record.submission == submission_digest(
         submission_of(course, assignment, student)
     )
 
 
-def withdrawn(course: Course, assignment: str, records: dict[str, Any]) -> list[str]:
+def withdrawn(course: Course, assignment: str, records: dict[str, StoredResult]) -> list[str]:
     """The students who have scores for work that is no longer in submitted/."""
-    scored = [student for student, record in records.items() if record["scores"]]
+    scored = [student for student, record in records.items() if record.scores]
     return [student for student in scored if not course.submitted(student, assignment).is_dir()]
 
 
@@ -69,7 +67,7 @@ def students_to_grade(
     course: Course,
     assignment: str,
     students: list[str],
-    records: dict[str, Any],
+    records: dict[str, StoredResult],
     fingerprint: str,
     isolated: bool,
 ) -> list[str]:
@@ -77,12 +75,15 @@ def students_to_grade(
 
     def is_done(student: str) -> bool:
         record = records.get(student)
-        if not record or (record["plan"], record.get("isolated")) != (fingerprint, isolated):
+        if not record or (record.fingerprint, record.isolated) != (fingerprint, isolated):
             return False
-        # Nothing tells us when a library has been installed or a disk cleared, so these are tried every time.
-        statuses = {status for status, *_ in record["notes"]}
-        not_enrolled = Status.UNREADABLE in statuses and not record["scores"]
-        hindered = record.get("held") or Status.GRADER_FAULT in statuses or not_enrolled
-        return not hindered and is_graded(course, assignment, student, record)
+        return not _is_worth_retrying(record) and is_graded(course, assignment, student, record)
 
     return [student for student in students if not is_done(student)]
+
+
+def _is_worth_retrying(record: StoredResult) -> bool:
+    """Whether the cause may have gone unnoticed: a library was installed, a disk cleared or the student enrolled."""
+    statuses = {note.status for note in record.notes}
+    not_enrolled = Status.UNREADABLE in statuses and not record.scores
+    return bool(record.held) or Status.GRADER_FAULT in statuses or not_enrolled

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 from datetime import UTC, datetime
+from enum import StrEnum
 from typing import Any
 
 from nbgrader import api
@@ -13,17 +14,22 @@ from polygrade.course.folder import Course
 from polygrade.course.materials import read_materials
 from polygrade.errors import UserError
 from polygrade.records import Mark, Note, Outcome, Relief, Standing, Status, worst_status
-from polygrade.store.gradebook import RESULTS, connect, read_record
+from polygrade.store.gradebook import connect
 from polygrade.store.history import Action, Event, read_events
 from polygrade.store.progress import current_records, graded_against, is_graded, withdrawn
+from polygrade.store.results import NOT_HANDED_IN, StoredResult, StoredScore, read_result
 
 _Submission = api.SubmittedAssignment.__table__.c
 _Comment = api.Comment.__table__.c
-_NEW, _OLD_MASTER, _GONE = (
-    "are new or changed since grading",
-    "were graded before the master, its files, its release, a setting or polygrade changed",
-    "have left submitted/, so put them back or, to count them as missing",
-)
+
+
+class Staleness(StrEnum):
+    """Why a student's scores are out of date. Each completes "3 of the submissions ..."."""
+
+    NEW_WORK = "are new or changed since grading"
+    OLD_MASTER = "were graded before the master, its files, its release, a setting or polygrade changed"
+    WITHDRAWN = "have left submitted/, so put them back or, to count them as missing"
+    OTHER_ATTEMPT = "are not the attempt that counts now"
 
 
 def read_standings(course: Course, assignment: str) -> list[Standing]:
@@ -32,21 +38,23 @@ def read_standings(course: Course, assignment: str) -> list[Standing]:
         return load_standings(connection, course, assignment, current_records(connection, course, assignment))
 
 
-def staleness(course: Course, assignment: str, records: dict[str, Any], students: set[str]) -> dict[str, str]:
+def staleness(
+    course: Course, assignment: str, records: dict[str, StoredResult], students: set[str]
+) -> dict[str, Staleness]:
     """Those of `students` whose scores are not of the work and the master as they now stand, with the cause."""
     fingerprint = graded_against(course, assignment, read_materials(course, assignment))
-    stale = dict.fromkeys(sorted(students & set(withdrawn(course, assignment, records))), _GONE)
+    stale = dict.fromkeys(sorted(students & set(withdrawn(course, assignment, records))), Staleness.WITHDRAWN)
     for student in sorted(students & set(course.submitters(assignment))):
-        if student in records and records[student]["plan"] != fingerprint:
-            stale[student] = _OLD_MASTER
+        if student in records and records[student].fingerprint != fingerprint:
+            stale[student] = Staleness.OLD_MASTER
         elif not is_graded(course, assignment, student, records.get(student)):
-            stale[student] = _NEW
+            stale[student] = Staleness.NEW_WORK
     return stale
 
 
-def require_current(assignment: str, standings: list[Standing], stale: dict[str, str]) -> None:
+def require_current(assignment: str, standings: list[Standing], stale: dict[str, Staleness]) -> None:
     command = f"run `polygrade grade {assignment}`"
-    if not any(standing.marks for standing in standings) and set(stale.values()) <= {_NEW}:
+    if not any(standing.marks for standing in standings) and set(stale.values()) <= {Staleness.NEW_WORK}:
         raise UserError(f"nothing is graded for {assignment} yet: {command}.")
     if cause := next(iter(stale.values()), None):
         names = [student for student in stale if stale[student] == cause]
@@ -57,7 +65,7 @@ def load_standings(
     connection: Connection,
     course: Course,
     assignment: str,
-    records: dict[str, Any],
+    records: dict[str, StoredResult],
     holders: dict[str, str] | None = None,
 ) -> list[Standing]:
     """By id. A student in `holders` has the marks of the partner named there, and their own decisions."""
@@ -80,11 +88,17 @@ def load_standings(
     holders = holders or {}
     for student in sorted({*people, *records, *holders} - excluded):
         holder = holders.get(student, student)
-        record = records.get(holder, {"notes": [[Status.MISSING, "nothing was handed in"]], "scores": []})
+        record = records.get(holder, NOT_HANDED_IN)
         marks = [
-            _mark(score, grade, cells[grade.cell_id].max_score, (score[0], score[1]) in written, unproven)
-            for score in record["scores"]
-            if (grade := grades[holder].get((score[0], score[1])))
+            _mark(
+                score,
+                grade,
+                cells[grade.cell_id].max_score,
+                (score.notebook, score.cell) in written,
+                unproven,
+            )
+            for score in record.scores
+            if (grade := grades[holder].get((score.notebook, score.cell)))
         ]
         marks = [_as_released(mark, record) for mark in marks]
         notes = _notes(record, marks)
@@ -102,7 +116,7 @@ def load_standings(
                 submitted_at=_in_utc(submission.timestamp if submission else None),
                 graded_as=holders.get(student, ""),
                 worth=sum(cell.max_score or 0.0 for cell in cells.values()),
-                submission=record.get("submission", ""),
+                submission=record.submission,
             )
         )
     decisions = _decisions(connection, assignment)
@@ -113,8 +127,8 @@ def decided_students(connection: Connection, assignment: str, holders: dict[str,
     """Those whose standings are `decided`, without the cost of loading everyone's."""
     decided = set()
     for student, event in _decisions(connection, assignment).items():
-        record = read_record(connection, RESULTS, assignment, holders.get(student, student)) or {}
-        if _decided(Standing(student, Status.GRADED, submission=record.get("submission", "")), event).decided:
+        record = read_result(connection, assignment, holders.get(student, student))
+        if _decided(Standing(student, Status.GRADED, submission=record.submission), event).decided:
             decided.add(student)
     return decided
 
@@ -123,54 +137,54 @@ def _decisions(connection: Connection, assignment: str) -> dict[str, Event]:
     return {event.student: event for event in read_events(connection, assignment, question="")}
 
 
-def _mark(score: list[Any], grade: Row, max_score: float, written: bool, unproven: set[str]) -> Mark:
-    notebook, cell, outcome, _, hint, mistake = score
+def _mark(score: StoredScore, grade: Row, max_score: float, written: bool, unproven: set[str]) -> Mark:
     unknown = grade.auto_score is None and grade.manual_score is None
     mark = Mark(
-        notebook,
-        cell,
+        score.notebook,
+        score.cell,
         max_score,
-        written or outcome == Outcome.FOR_MARKER,
-        Outcome(outcome),
+        written or score.outcome is Outcome.FOR_MARKER,
+        score.outcome,
         grade.auto_score,
         grade.manual_score,
         grade.extra_credit or 0.0,
         awaits_marking=bool(unknown or grade.needs_manual_grade),
-        hint=hint,
-        mistake=mistake,
+        hint=score.hint,
+        mistake=score.mistake,
     )
     if mark.key in unproven and grade.manual_score is None:
         return replace(mark, awaits_marking=True, unproven=True)
     return replace(mark, awaits_marking=True) if mark.out_of_range else mark
 
 
-def _as_released(mark: Mark, record: Any) -> Mark:
+def _as_released(mark: Mark, record: StoredResult) -> Mark:
     """For work on an earlier release."""
-    if mark.key in record.get("lacked", ()):
+    if mark.key in record.lacked:
         return replace(mark, relief=Relief.NOT_RELEASED)
-    points = record.get("as_released", {}).get(mark.key, 0.0)
+    points = record.as_released.get(mark.key, 0.0)
     if mark.manual_score is None and points > mark.earned:
         return replace(mark, relief=Relief.AS_RELEASED, at_least=points, awaits_marking=False, unproven=False)
     return mark
 
 
-def _unproven(records: dict[str, Any]) -> set[str]:
+def _unproven(records: dict[str, StoredResult]) -> set[str]:
     """The tests that neither the solution nor any student passes."""
-    passed = {
-        f"{notebook}/{cell}"
+    failed = {key for record in records.values() for key in record.solution_failures}
+    if not failed:
+        return failed
+    return failed - {
+        score.key
         for record in records.values()
-        for notebook, cell, outcome, *_ in record["scores"]
-        if outcome in (Outcome.PASSED, Outcome.PARTIAL)
+        for score in record.scores
+        if score.outcome in (Outcome.PASSED, Outcome.PARTIAL)
     }
-    return {key for record in records.values() for key in record.get("unproven", ())} - passed
 
 
-def _notes(record: Any, marks: list[Mark]) -> list[Note]:
+def _notes(record: StoredResult, marks: list[Mark]) -> list[Note]:
     """Work that could not be graded waits for whichever marks it lacks."""
-    notes = [Note(Status(status), *rest[:4], *map(tuple, rest[4:])) for status, *rest in record["notes"]]
     unscored = tuple(mark.key for mark in marks if mark.outcome in (Outcome.NOT_RUN, Outcome.GRADER_FAULT))
     ungraded = (Status.UNREADABLE, Status.GRADER_FAULT)
-    notes = [replace(note, waits_for=unscored) if note.status in ungraded else note for note in notes]
+    notes = [replace(note, waits_for=unscored) if note.status in ungraded else note for note in record.notes]
     for mark in marks:
         if mark.out_of_range:
             side = "below 0" if mark.score < 0 else f"above the maximum of {mark.max_score:g}"

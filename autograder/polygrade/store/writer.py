@@ -3,14 +3,14 @@
 import os
 import shutil
 from contextlib import suppress
-from dataclasses import astuple, dataclass
+from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from nbgrader import api
 from nbgrader.utils import parse_utc
-from sqlalchemy import Row, Table, bindparam, select
+from sqlalchemy import Row, Table, select
 from sqlalchemy.engine import Connection, Engine
 
 from polygrade.course.folder import Course
@@ -19,7 +19,8 @@ from polygrade.plan import Plan
 from polygrade.records import RECEIPTS, Correction, Note, Status
 from polygrade.score.results import Result, Score
 from polygrade.store.cells import retired_key, sync_assignment
-from polygrade.store.gradebook import RESULTS, RETIRED, read_record, write_record
+from polygrade.store.gradebook import RETIRED, read_record, update_rows
+from polygrade.store.results import NOT_HANDED_IN, StoredResult, StoredScore, invalidate_result, write_result
 
 NO_RESPONSE = "No response."  # nbgrader's comment on a blank answer
 
@@ -44,7 +45,7 @@ class Writer:
     ) -> None:
         self._course, self._database, self._plan = course, database, plan
         self._isolated, self._fingerprint = isolated, fingerprint
-        self._unproven = {
+        self._solution_failures = {
             f"{master.name}/{cell.name}": cell.model.failure
             for master in plan.notebooks
             for cell in master.cells
@@ -67,40 +68,36 @@ class Writer:
         if result.tracebacks:
             notes.append(Note(Status.GRADER_FAULT, f"the traceback is in {self._log(result)}"))
         with self._database.begin() as connection:
-            earlier = read_record(connection, RESULTS, assignment, student) or {}
-            if earlier.get("plan"):  # so that a run killed from here on counts the student as ungraded
-                write_record(connection, RESULTS, assignment, student, earlier | {"plan": ""})
+            # If this run is killed before it stores the new record, the next one grades the student again.
+            earlier = invalidate_result(connection, assignment, student)
         files = self._plan.files | result.files if result.files else {}
-        self._write_folder(student, files, earlier.get("files", []))
+        self._write_folder(student, files, earlier.files)
+        record = StoredResult(
+            fingerprint=self._fingerprint,
+            submission=submission_digest,
+            notes=[*result.notes, *notes],
+            scores=[
+                StoredScore(s.notebook, s.cell, s.outcome, s.points, s.hint, s.mistake) for s in result.scores
+            ],
+            # The earlier digests stay, so that an unreadable resubmission does not lose what was marked.
+            answers=earlier.answers | {_key(score): score.answer for score in result.scores if score.answer},
+            isolated=self._isolated,
+            solution_failures=self._solution_failures,
+            files=sorted(files),
+            held=[_key(score) for score in result.scores if score.held],
+            lacked=correction.lacked if correction else [],
+            as_released=correction.as_released if correction else {},
+        )
         with self._database.begin() as connection:
             before = self._write_rows(connection, result, timestamp, earlier) if result.files else None
             if not result.files:
                 self._clear_scores(connection, student)
-            answers = {_key(score): score.answer for score in result.scores if score.answer}
-            record = {
-                "plan": self._fingerprint,
-                "isolated": self._isolated,
-                "unproven": self._unproven,
-                "files": sorted(files),
-                "submission": submission_digest,
-                "notes": [astuple(note) for note in [*result.notes, *notes]],
-                "scores": [
-                    [s.notebook, s.cell, s.outcome, s.points, s.hint, s.mistake] for s in result.scores
-                ],
-                "held": [_key(score) for score in result.scores if score.held],
-                # What each manual mark was given for outlasts a resubmission that cannot be read.
-                "answers": earlier.get("answers", {}) | answers,
-                "lacked": correction.lacked if correction else [],
-                "as_released": correction.as_released if correction else {},
-            }
-            write_record(connection, RESULTS, assignment, student, record)
-        if earlier.get("scores"):  # which, unlike the rows, still has the tests that were removed
-            before = sum(points or 0.0 for _, _, _, points, *_ in earlier["scores"])
-        return (
-            None
-            if not result.scores or before in (None, result.points)
-            else Change(student, before or 0.0, result.points)
-        )
+            write_result(connection, assignment, student, record)
+        if earlier.scores:  # the record, unlike the rows, still has any tests that were removed
+            before = sum(score.points or 0.0 for score in earlier.scores)
+        if not result.scores or before is None or before == result.points:
+            return None
+        return Change(student, before, result.points)
 
     def enrol(self, student: str) -> None:
         with self._database.begin() as connection:
@@ -137,7 +134,7 @@ class Writer:
         return path.relative_to(self._course.root)
 
     def _write_rows(
-        self, connection: Connection, result: Result, timestamp: datetime | None, earlier: dict[str, Any]
+        self, connection: Connection, result: Result, timestamp: datetime | None, earlier: StoredResult
     ) -> float | None:
         """Returns the automatic points that the gradebook held, if it had this submission."""
         student = result.student
@@ -157,15 +154,15 @@ class Writer:
             for cell in graded:
                 grade, score = grades[cell.id], scores[notebook.name, cell.name]
                 before += grade.auto_score or 0.0
-                known = earlier.get("answers", {}).get(_key(score))
+                known = earlier.answers.get(_key(score))
                 # Where nbgrader graded it, or it is unreadable, only the time tells of a resubmission.
                 same_time = submission.timestamp == timestamp
-                same = score.answer.startswith(known or "?") if earlier and score.answer else same_time
-                needs = _needs_marker(
-                    grade, score, same_answer=same, was_held=_key(score) in earlier.get("held", ())
-                )
+                has_digests = earlier is not NOT_HANDED_IN and score.answer
+                # Version 1 kept only the start of each digest.
+                same = score.answer.startswith(known or "?") if has_digests else same_time
+                needs = _needs_marker(grade, score, same_answer=same, was_held=_key(score) in earlier.held)
                 updates.append({"row": grade.id, "auto_score": score.points, "needs_manual_grade": needs})
-            _update(connection, _GRADES, updates)
+            update_rows(connection, _GRADES, updates)
             answers = [cell for cell in cells if cell.type != "GradeCell"]
             comments = _cell_rows(connection, api.Comment, copy.id, notebook.name, answers, retired)
             texts = {
@@ -177,7 +174,7 @@ class Writer:
                 for row, text in texts.items()
                 if row.auto_comment != text
             ]
-            _update(connection, _COMMENTS, changed)
+            update_rows(connection, _COMMENTS, changed)
         return None if is_new else before
 
 
@@ -226,11 +223,6 @@ def _cell_rows(
         connection.execute(table.insert(), [{"notebook_id": copy, "cell_id": cell.id} for cell in new])
     for cell in new:
         if marks := retired.get(retired_key(model, notebook, cell.name)):
-            settled = {"needs_manual_grade": False} if "manual_score" in marks else {}
-            connection.execute(table.update().filter_by(notebook_id=copy, cell_id=cell.id), marks | settled)
+            marked = {"needs_manual_grade": False} if "manual_score" in marks else {}
+            connection.execute(table.update().filter_by(notebook_id=copy, cell_id=cell.id), marks | marked)
     return {row.cell_id: row for row in _rows(connection, table, notebook_id=copy)}
-
-
-def _update(connection: Connection, table: Table, changes: list[dict[str, Any]]) -> None:
-    if changes:
-        connection.execute(table.update().where(table.c.id == bindparam("row")), changes)

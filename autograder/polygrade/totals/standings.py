@@ -16,7 +16,8 @@ from polygrade.lms.collecting import place_attempts
 from polygrade.records import LATENESS, Lateness, Note, Relief, Standing, Status, worst_status
 from polygrade.store.gradebook import connect, has_gradebook
 from polygrade.store.progress import current_records
-from polygrade.store.standings import decided_students, load_standings, require_current, staleness
+from polygrade.store.results import StoredResult
+from polygrade.store.standings import Staleness, decided_students, load_standings, require_current, staleness
 from polygrade.totals.exceptions import ExceptionSheet, read_exceptions
 from polygrade.totals.handins import Handins
 from polygrade.totals.policy import DAY, Policy, read_policy
@@ -24,7 +25,6 @@ from polygrade.totals.questions import read_reliefs, with_reliefs
 from polygrade.totals.sheets import Names
 from polygrade.totals.slip_days import SlipDays, spend_slip_days
 
-_OTHER_ATTEMPT = "are not the attempt that counts now"
 _DRAFT = "the LMS shows it as not submitted"
 _NO_SLIP_DAYS = SlipDays()
 
@@ -87,7 +87,7 @@ class Totals:
             for one in self.stored(assignment)
         ]
 
-    def checked(self, assignment: str, students: str = "*") -> tuple[list[Standing], dict[str, str]]:
+    def checked(self, assignment: str, students: str = "*") -> tuple[list[Standing], dict[str, Staleness]]:
         """Return the standings that the pattern matches, and why each stale one is so, by student."""
         standings, handins = self.standings(assignment), self.handins(assignment)
         everyone = sorted({*handins.work, *(one.student for one in standings)})
@@ -96,7 +96,7 @@ class Totals:
         causes = staleness(self._course, assignment, self.records(assignment), set(chosen.values()))
         for student, history in handins.histories.items():
             if history.placed != handins.attempts[student]:
-                causes[holders.get(student, student)] = _OTHER_ATTEMPT
+                causes[holders.get(student, student)] = Staleness.OTHER_ATTEMPT
         stale = {student: causes[holder] for student, holder in chosen.items() if holder in causes}
         return [one for one in standings if one.student in chosen], stale
 
@@ -123,8 +123,8 @@ class Totals:
 
     def reliefs(self, assignment: str) -> dict[str, Relief | None]:
         """Return the relief that the settings give to graded questions, by "notebook/cell". None means enforced."""
-        graded = (score for record in self.records(assignment).values() for score in record["scores"])
-        return read_reliefs(self._course, assignment, {f"{notebook}/{cell}" for notebook, cell, *_ in graded})
+        graded = {score.key for record in self.records(assignment).values() for score in record.scores}
+        return read_reliefs(self._course, assignment, graded)
 
     def excused(self, assignment: str) -> set[str]:
         """Return the students whom the spreadsheet of exceptions excuses."""
@@ -141,7 +141,7 @@ class Totals:
     def _handins(self, assignment: str) -> Handins:
         return Handins(self._course, assignment, self._database, self._names, lambda: self.policy(assignment))
 
-    def _read_records(self, assignment: str) -> dict:
+    def _read_records(self, assignment: str) -> dict[str, StoredResult]:
         with self._database.begin() as connection:
             return current_records(connection, self._course, assignment)
 
