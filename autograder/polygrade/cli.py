@@ -31,6 +31,7 @@ COMMANDS = {
 
 
 def parse(argv: list[str]) -> argparse.Namespace:
+    """Parse a command line. The result's `run` is the command's function. Exits on a mistake or `--help`."""
     parser = argparse.ArgumentParser(prog="polygrade", description="Release and grade nbgrader assignments.")
     parser.add_argument("--version", action="version", version=f"polygrade {__version__}")
     subparsers = parser.add_subparsers(metavar="COMMAND", required=True)

@@ -20,7 +20,10 @@ def written_whole(path: Path) -> Iterator[Path]:
 
 
 def write_files(folder: Path, files: Mapping[str, bytes], executable: Set[str] = frozenset()) -> None:
-    """Those named in `executable` can be run, and so can programs, whose mode a zip or an LMS may have lost."""
+    """Write `files`, by their paths from `folder`, making folders as needed.
+
+    Those named in `executable` are made so. So are scripts and programs, whose mode a zip or an LMS may have lost.
+    """
     for name, data in files.items():
         path = folder / name
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -34,7 +37,7 @@ def _runs(name: str, data: bytes, executable: Set[str]) -> bool:
 
 
 def write_zip(path: Path, files: Mapping[str, bytes], executable: Set[str] = frozenset()) -> None:
-    """The same files give the same zip."""
+    """Write a zip, with modes as in `write_files`. It holds no dates, so the same files give the same zip."""
     with zipfile.ZipFile(path, "w") as archive:
         for name, data in sorted(files.items()):
             entry = zipfile.ZipInfo(name)

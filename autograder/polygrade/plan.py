@@ -24,6 +24,8 @@ class ModelRun:
 
 @dataclass(frozen=True)
 class MasterCell:
+    """One cell of a master, with its text at each stage from solution to release."""
+
     label: str  # for its author to find it by
     name: str  # nbgrader's grade_id, or ""
     cell_id: str  # nbformat's id, or ""
@@ -40,6 +42,7 @@ class MasterCell:
 
     @property
     def hides_text(self) -> bool:
+        """Whether it has hidden tests or a rubric, which students do not get."""
         return self.source != self.released
 
     @property
@@ -49,11 +52,14 @@ class MasterCell:
 
     @property
     def is_task(self) -> bool:
+        """Whether it is one of nbgrader's task cells, which are answered in other cells."""
         return bool(self.metadata.get("nbgrader", {}).get("task"))
 
 
 @dataclass(frozen=True)
 class MasterNotebook:
+    """One master, named without `.ipynb`."""
+
     name: str
     cells: list[MasterCell]
     metadata: dict[str, Any]
@@ -63,7 +69,7 @@ class MasterNotebook:
 
 
 @dataclass(frozen=True)
-class Allowance:
+class LimitValues:
     """The values of the `Limits` settings."""
 
     cell_seconds: float
@@ -76,9 +82,15 @@ class Allowance:
     processes: int
     submission_mb: int
 
+    def __repr__(self) -> str:
+        """Stored fingerprints include this text, so a change to it would have every class graded again."""
+        return f"Allowance({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
+
 
 @dataclass(frozen=True)
 class Isolation:
+    """Whether student code is confined, and which paths are closed or opened to it beyond the usual."""
+
     enabled: bool
     secret: tuple[str, ...] = ()  # never readable, even where they lie among the libraries
     readable: tuple[str, ...] = ()
@@ -86,6 +98,8 @@ class Isolation:
 
 @dataclass(frozen=True)
 class Plan:
+    """One assignment's masters, files and settings. `make_plan` makes it, and `Engine.complete` finishes it."""
+
     version: str  # polygrade's
     assignment: str
     notebooks: list[MasterNotebook]
@@ -96,7 +110,7 @@ class Plan:
     editable: frozenset[str]  # files of which the student's version counts
     references: dict[str, bytes]  # the course's reference/ folder, which is for the judge alone
     seed: int
-    limits: Allowance
+    limits: LimitValues
     isolation: Isolation
 
     def folder(self, *, deciding: bool) -> dict[str, bytes]:

@@ -47,6 +47,7 @@ def defined_names(source: str) -> set[str]:
 
 
 def imports(source: str) -> list[str]:
+    """The import statements that run in the cell's own scope, in order, each as text."""
     return [ast.unparse(node) for node in statements(parse(source)) if isinstance(node, Import)]
 
 

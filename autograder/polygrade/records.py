@@ -52,10 +52,11 @@ class Note:
     cause: str = ""  # the same for every student with this trouble, where the text is not
     notebook: str = ""
     cell: str = ""  # its grade id, or its number as "In [6]"
-    waits_for: tuple[str, ...] = ()  # the keys of the marks that settle it once they are given
+    waits_for: tuple[str, ...] = ()  # the keys of marks; the note is closed once all are given
 
 
 def worst_status(notes: list[Note]) -> Status:
+    """Return the worst status among the notes, or GRADED if there are none."""
     return max((note.status for note in notes), key=list(Status).index, default=Status.GRADED)
 
 
@@ -72,9 +73,7 @@ class Mark:
     manual_score: float | None = None
     extra_credit: float = 0.0
     awaits_marking: bool = False
-    unproven: bool = (
-        False  # it awaits the instructor, since neither the solution nor any student passes this test
-    )
+    never_passed: bool = False  # by the solution or any student, so it awaits the instructor
     hint: str = ""  # safe to show to the student
     mistake: str = ""  # the known mistake that the hint names, if any: the same text for every student
     relief: Relief | None = None
@@ -82,11 +81,12 @@ class Mark:
 
     @property
     def key(self) -> str:
+        """The question, as "notebook/cell"."""
         return f"{self.notebook}/{self.cell}"
 
     @property
     def out_of_range(self) -> bool:
-        """Extra credit has its own box in Formgrader, so such a mark is a slip, or predates a change of points."""
+        """Whether the manual score is below 0 or above the maximum. Extra credit is kept apart from it."""
         return self.manual_score is not None and not 0 <= self.manual_score <= self.max_score
 
     @property
@@ -94,13 +94,13 @@ class Mark:
         """Whether it has an automatic score that a person has yet to accept."""
         return (
             self.awaits_marking
-            and not self.unproven
+            and not self.never_passed
             and self.manual_score is None
             and self.auto_score is not None
         )
 
     @property
-    def follows_the_rest(self) -> bool:
+    def is_left_out(self) -> bool:
         """Whether it is left out, and so counts as the student's share of the other questions."""
         return self.relief in (Relief.VOIDED, Relief.NOT_RELEASED)
 
@@ -111,6 +111,7 @@ class Mark:
 
     @property
     def score(self) -> float:
+        """The points that count, with any relief and extra credit."""
         return (max(self.earned, self.at_least) if self.relief else self.earned) + self.extra_credit
 
 
@@ -158,6 +159,7 @@ class Standing:
 
     @property
     def name(self) -> str:
+        """The student's full name, or else their id."""
         return f"{self.first_name} {self.last_name}".strip() or self.student
 
     @property
@@ -167,14 +169,17 @@ class Standing:
 
     @property
     def max_score(self) -> float:
+        """The points that the assignment is out of."""
         return sum(mark.max_score for mark in self.marks) or self.worth
 
     @property
     def automatic(self) -> float:
+        """The points from tests, including any manual scores given in their place."""
         return sum(mark.score for mark in self.marks if not mark.written)
 
     @property
     def manual(self) -> float:
+        """The points from written answers so far."""
         return sum(mark.score for mark in self.marks if mark.written)
 
     @property
@@ -185,6 +190,7 @@ class Standing:
 
     @property
     def total(self) -> float:
+        """The points after penalties and decisions. Give it out only if `is_final`."""
         if self.given_total is not None:
             return self.given_total
         return 0.0 if self.zero_by_policy else max(0.0, self.automatic + self.manual - self.penalty)
@@ -194,16 +200,18 @@ class Standing:
         """Unmarked written answers, marks to confirm, and every question of work that could not be graded."""
         return [mark for mark in self.marks if mark.awaits_marking and not self.closed]
 
-    def is_settled(self, mark: Mark) -> bool:
+    def is_score_final(self, mark: Mark) -> bool:
         """Whether the mark's score may be given out."""
-        return not any(one.awaits_marking for one in (self.marks if mark.follows_the_rest else [mark]))
+        return not any(one.awaits_marking for one in (self.marks if mark.is_left_out else [mark]))
 
     @property
     def open_holds(self) -> list[str]:
+        """The texts of the notes that still withhold the total."""
         return [text for text in self.holds if text not in self.accepted and not self.closed]
 
     @property
     def decided(self) -> bool:
+        """Whether the instructor has excused the student or given a total."""
         return self.excused or self.given_total is not None
 
     @property
@@ -213,6 +221,7 @@ class Standing:
 
     @property
     def decision(self) -> str:
+        """Why the marks do not make the total, in words; empty if they do."""
         if self.given_total is not None:
             return f"the instructor gave a total of {self.given_total:g}"
         if self.excused:
@@ -246,8 +255,8 @@ class Standing:
             return "; ".join(
                 f"{one.cell} is marked {one.manual_score:g} out of {one.max_score:g}" for one in impossible
             )
-        if unproven := [mark.cell for mark in self.marks if mark.unproven]:
-            return f"neither the solution nor any student passes {', '.join(unproven)}"
+        if never_passed := [mark.cell for mark in self.marks if mark.never_passed]:
+            return f"neither the solution nor any student passes {', '.join(never_passed)}"
         if self.awaiting:
             return f"awaits marking ({', '.join(mark.cell for mark in self.awaiting)})"
         return "; ".join(self.open_holds or [note.text for note in self.notes if note.cause == LATENESS])
@@ -265,12 +274,13 @@ class Standing:
 
     @property
     def needs_attention(self) -> bool:
+        """Whether any note is still open."""
         return bool(self.open_notes)
 
 
 @dataclass(frozen=True)
 class Correction:
-    """What one student's work is owed, since it is on an earlier release. Questions go by their keys."""
+    """How grading allows for one student's having worked on an earlier release. Questions are "notebook/cell"."""
 
     release: int  # its position among the assignment's releases
     lacked: list[str]  # the questions that they could not have had

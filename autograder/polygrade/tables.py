@@ -19,6 +19,8 @@ FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 @dataclass(frozen=True)
 class Table:
+    """A table's cells, with what is needed to write it back in the same form."""
+
     rows: list[list[str]]  # from the headings down, without empty rows
     lines: list[int]  # on which each row ends
     # How the file was saved
@@ -28,7 +30,11 @@ class Table:
 
 
 def read_table(path: Path, are_headings: Callable[[list[str]], object], otherwise: str) -> Table:
-    """The table under the first line that `are_headings`. If there is none, the file is `otherwise`."""
+    """Return the table that starts at the first line whose cells `are_headings` accepts.
+
+    Raises UserError if the file is too large, not Unicode or malformed. If it has no such line, the error says
+    "PATH is `otherwise`".
+    """
     if path.stat().st_size > MAX_MB * MB:
         raise UserError(f"{path} is over {MAX_MB} MB, too large for a table.")
     body, marked_as = EncodingDetector.strip_byte_order_mark(path.read_bytes())
@@ -65,11 +71,12 @@ def read_table(path: Path, are_headings: Callable[[list[str]], object], otherwis
 
 
 def as_text(value: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running the cell as a formula."""
+    """Return the value with an apostrophe in front, if a spreadsheet would otherwise run it as a formula."""
     return f"'{value}" if value.lstrip(" ").startswith(FORMULA_STARTS) else value
 
 
 def number(value: float, decimals: int = 4) -> str:
+    """Return the value as text, rounded, with no trailing zeros."""
     return f"{round(value, decimals) + 0.0:.{decimals}f}".rstrip("0").rstrip(".")
 
 

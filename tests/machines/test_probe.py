@@ -35,10 +35,10 @@ def test_a_kernel_that_accepts_the_rules_and_enforces_none_grades_nobody(course,
 def test_a_secret_that_the_probe_can_read_is_named(course):
     def run(trial):
         assert trial["files"] == [str(course / "nbgrader_config.py")]
-        return {"actions": [], "read": trial["files"], "hindered": "", "gaps": {}}
+        return {"actions": [], "read": trial["files"], "own_files_error": "", "gaps": {}}
 
     with pytest.raises(UserError, match=f"student code could read {course}. .*chmod o-rwx"):
-        probe.prove("permissions", run, {course}, [])
+        probe.check_isolation("permissions", run, {course}, [])
 
 
 def test_doctor_reports_what_the_probe_tried_and_needs_no_course(tmp_path, capsys):

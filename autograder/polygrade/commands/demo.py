@@ -24,7 +24,7 @@ from polygrade.store.gradebook import open_gradebook
 ASSIGNMENT = "ps5-bias-variance"
 CLASS_SIZE = 36
 UNMARKED = 4  # students whose written answers are left for the user to try the marking desk on
-SEAL = ".polygrade-demo"
+DIGEST_FILE = ".polygrade-demo"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -47,7 +47,7 @@ def run(arguments: Namespace) -> None:
         with chdir(folder):
             _run_the_week()
     finally:
-        (folder / SEAL).write_text(_seal(folder))
+        (folder / DIGEST_FILE).write_text(_folder_digest(folder))
     print(f"\nEveryone in this class is simulated. The class report:\n{folder / 'reports' / ASSIGNMENT}.html")
     program = shutil.which("polygrade", path=Path(sys.executable).parent) or "polygrade"
     program = "polygrade" if shutil.which("polygrade") == program else program
@@ -98,7 +98,7 @@ def _mark_written_answers(course: Course, students: list[SimulatedStudent]) -> N
         gradebook.db.commit()
 
 
-def _seal(folder: Path) -> str:
+def _folder_digest(folder: Path) -> str:
     """Tells a demo as it was left from one that has since been put to use as a course."""
     patterns = ("source/**/*", "submitted/**/*", "reference/*", "bank/**/*", "data/**/*", CONFIG_FILE)
     paths = [path for pattern in patterns for path in folder.glob(pattern) if path.is_file()]
@@ -112,9 +112,9 @@ def _seal(folder: Path) -> str:
 
 
 def _clear_earlier_demo(folder: Path) -> None:
-    if not (folder / SEAL).is_file():
+    if not (folder / DIGEST_FILE).is_file():
         return
-    if (folder / SEAL).read_text() != _seal(folder):
+    if (folder / DIGEST_FILE).read_text() != _folder_digest(folder):
         raise UserError(
             f"{folder} has been changed since it was made as a demo; remove it or name another folder."
         )

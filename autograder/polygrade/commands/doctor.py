@@ -7,7 +7,7 @@ from polygrade.course.settings import Limits
 from polygrade.errors import UserError
 from polygrade.grading.engine import cannot_isolate, start_engine
 from polygrade.kernel import isolation
-from polygrade.plan import Allowance, Isolation, Plan
+from polygrade.plan import Isolation, LimitValues, Plan
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -35,6 +35,6 @@ def _empty_plan() -> Plan:
         editable=frozenset(),
         references={},
         seed=0,
-        limits=Allowance(**Limits().trait_values(config=True)),
+        limits=LimitValues(**Limits().trait_values(config=True)),
         isolation=Isolation(enabled=True),
     )

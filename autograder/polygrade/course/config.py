@@ -54,7 +54,7 @@ def resolve(setting: str, kind: Any) -> Any:
 
 
 def refuse_unhonoured(converter: BaseConverter, command: str) -> None:
-    """Stop if a setting would change what `nbgrader COMMAND` gives, and means nothing to polygrade."""
+    """Raise UserError if a setting would change what `nbgrader COMMAND` gives, and polygrade ignores it."""
     if setting := next(_unhonoured(converter, command), None):
         raise UserError(
             f"{CONFIG_FILE}: polygrade cannot honour {setting}. Remove it, or use `nbgrader {command}`."

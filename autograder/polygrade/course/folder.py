@@ -29,13 +29,16 @@ _STEPS = ("source", "release", "submitted", "autograded", "feedback")
 
 
 def matching(names: Iterable[str], pattern: str) -> list[str]:
-    """nbgrader takes an id as a pattern. One that is a name, brackets and all, means just that name."""
+    """Return the names that match an nbgrader id, which is a glob pattern. An exact name matches only itself."""
     names = list(names)
     return [pattern] if pattern in names else [name for name in names if fnmatchcase(name, pattern)]
 
 
 class Course:
+    """One course's settings and paths. A method that returns a path does not check that it exists."""
+
     def __init__(self, config: Config) -> None:
+        """Raises UserError if a setting is misspelt or has the wrong type."""
         self.config = config
         try:
             self.layout = CourseDirectory(config=config, log=QUIET)
@@ -49,7 +52,10 @@ class Course:
 
     @classmethod
     def open(cls, folder: Path | None = None) -> "Course":
-        """The course in `folder` (by default the working directory), configured as nbgrader would."""
+        """Return the course in `folder` (by default the working directory), configured as nbgrader would.
+
+        Raises UserError if its config is faulty or it has no assignment.
+        """
         course = cls(load_config((folder or Path.cwd()).resolve()))
         if not course.assignments():
             raise UserError(
@@ -60,14 +66,14 @@ class Course:
 
     @classmethod
     def of(cls, app: Any, **layout: str) -> "Course":
-        """The course on which one of nbgrader's own objects is working."""
+        """Return the course of one of nbgrader's own objects. `layout` overrides settings of CourseDirectory."""
         config = Config(app.config)
         names = app.coursedir.trait_names(config=True)
         config.CourseDirectory = Config({name: getattr(app.coursedir, name) for name in names} | layout)
         return cls(config)
 
     def converter(self, kind: type[Converter]) -> Converter:
-        """One of nbgrader's converters, for its settings."""
+        """Return one of nbgrader's converters, to read its settings. Raises UserError if they are faulty."""
         try:
             return kind(coursedir=self.layout, config=self.config, log=QUIET)
         except (TraitError, ImportError, AttributeError) as error:
@@ -76,11 +82,11 @@ class Course:
     def before_converting(
         self, converter: BaseConverter, assignment: str, student: str, inputs: Path
     ) -> None:
-        """Do what nbgrader would before it converts the notebooks in `inputs`."""
+        """Call the course's `pre_convert_hook` for the notebooks in `inputs`. A failure is only printed."""
         self._call_hook(converter, "pre_convert_hook", assignment, student, inputs)
 
     def after_converting(self, converter: BaseConverter, assignment: str, student: str, inputs: Path) -> None:
-        """And afterwards. Permissions are set only where the course asks for some."""
+        """Set permissions if the course asks for some, and call its `post_convert_hook` likewise."""
         sections = (self.config.BaseConverter, self.config[type(converter).__name__])
         if self.layout.groupshared or any("permissions" in section for section in sections):
             converter.set_permissions(assignment, student)
@@ -101,7 +107,7 @@ class Course:
                 print(f"polygrade: {type(converter).__name__}.{name} failed: {error!r}", file=sys.stderr)
 
     def section(self, kind: type[Section]) -> Section:
-        """One section of the settings. A misspelt or ill-typed setting is an error, never a default."""
+        """Return one section of the settings. Raises UserError for a misspelt or ill-typed setting."""
         known = kind.class_trait_names(config=True)
         for name in self.config[kind.__name__]:
             if name not in known:
@@ -112,9 +118,11 @@ class Course:
             raise UserError(f"{CONFIG_FILE}: {error}") from error
 
     def source(self, assignment: str) -> Path:
+        """Return the folder of the assignment's masters."""
         return self._path(self.layout.source_directory, ".", assignment)
 
     def release(self, assignment: str) -> Path:
+        """Return the folder of the students' version."""
         return self._path(self.layout.release_directory, ".", assignment)
 
     def solutions(self, assignment: str) -> Path:
@@ -125,8 +133,8 @@ class Course:
 
     def require_apart(self, assignment: str) -> None:
         """Refuse a layout in which one step's output would land among another's files."""
-        for (one, folder), (other, place) in permutations(self._folders(assignment).items(), 2):
-            if _overlap(folder, place):
+        for (one, folder), (other, its_folder) in permutations(self._folders(assignment).items(), 2):
+            if _overlap(folder, its_folder):
                 raise UserError(
                     f"{CONFIG_FILE}: CourseDirectory.{one}_directory and {other}_directory put {assignment} "
                     "in the same place. Give each a folder of its own."
@@ -143,26 +151,35 @@ class Course:
         }
 
     def submitted(self, student: str, assignment: str) -> Path:
+        """Return the folder of what the student handed in."""
         return self._path(self.layout.submitted_directory, student, assignment)
 
     def autograded(self, student: str, assignment: str) -> Path:
+        """Return the folder of the student's executed notebooks."""
         return self._path(self.layout.autograded_directory, student, assignment)
 
     def feedback(self, student: str, assignment: str) -> Path:
+        """Return the folder of the student's feedback pages."""
         return self._path(self.layout.feedback_directory, student, assignment)
 
     def master_paths(self, assignment: str) -> list[Path]:
+        """Return the assignment's master notebooks, in the order in which they run."""
         return sorted(path for path in self.source(assignment).glob("[!.]*.ipynb"))
 
     def assignments(self) -> list[str]:
+        """Return the sorted names of the assignments that have a master."""
         return [name for name in self._names(self.source("\0")) if self.master_paths(name)]
 
     def submitters(self, assignment: str) -> list[str]:
+        """Return the sorted ids that have a folder in submitted/, apart from those that the course excludes."""
         excluded = self.layout.student_id_exclude.split(",")
         return [name for name in self._names(self.submitted("\0", assignment)) if name not in excluded]
 
     def find_assignment(self, typed: str) -> str:
-        """The assignment that the user means: its name, its folder, or the part before a hyphen (`ps5`)."""
+        """Return the assignment that the user means by its name, its folder, or the part before a hyphen.
+
+        Raises UserError unless exactly one fits.
+        """
         names, name = self.assignments(), Path(typed).name
         matches = [name] if name in names else [other for other in names if other.startswith(f"{name}-")]
         if len(matches) == 1:
@@ -172,7 +189,7 @@ class Course:
         raise UserError(f"no assignment {typed!r} in this course. {advice}")
 
     def find_assignments(self, typed: list[str]) -> list[str]:
-        """Those named, or else all."""
+        """Return the assignments named, or all if none is. Raises UserError as `find_assignment` does."""
         return list(dict.fromkeys(map(self.find_assignment, typed))) or self.assignments()
 
     @property
@@ -184,7 +201,10 @@ class Course:
 
     @contextmanager
     def locked(self, assignment: str) -> Iterator[None]:
-        """Keep other commands from changing this assignment. The lock goes when its process does."""
+        """Keep other commands from changing this assignment. The lock goes when its process does.
+
+        Raises UserError if another command has the lock, or two of the assignment's folders overlap.
+        """
         self.require_apart(assignment)
         try:
             lock = FileLock(self.workspace / f"{assignment}.lock", timeout=0).acquire()

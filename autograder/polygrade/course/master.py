@@ -60,6 +60,7 @@ def read_master(course: Course, path: Path) -> MasterNotebook:
 
 
 def _header(course: Course, path: Path, cells: list[MasterCell]) -> int:
+    """How many cells the notebook in release/ has above the master's first, or 0 if that cannot be told."""
     with suppress(OSError, ValueError, LookupError, TypeError):
         released = json.loads((course.release(path.parent.name) / path.name).read_bytes())
         return ["".join(cell["source"]) for cell in released["cells"]].index(cells[0].released)
@@ -107,6 +108,7 @@ def _require_python(notebook: nbformat.NotebookNode, where: str) -> bool:
 
 
 def _generate(course: Course, path: Path, notebook: Any) -> tuple[list[Any], dict[int | None, Any], Any]:
+    """Return the cells with solutions, the cells with stubs by their position among those, and the release."""
     converter = course.converter(GenerateAssignment)
     config = Config({"ClearMarkScheme": {"enforce_metadata": False}})  # a rubric may sit in any question
     config.merge(course.config)

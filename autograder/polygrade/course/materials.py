@@ -21,7 +21,7 @@ from polygrade.course.data_files import named_in
 from polygrade.course.folder import Course
 from polygrade.course.helper import IMPORTS_HELPER
 from polygrade.course.master import read_master
-from polygrade.plan import Allowance, Isolation, Plan, python_sources
+from polygrade.plan import Isolation, LimitValues, Plan, python_sources
 
 HELPER = Path(polylab.__file__).parent
 # Settings that change what students got, and so what they are graded against.
@@ -30,6 +30,8 @@ _SECTIONS = "IncludeHeaderFooter InstantiateTests ClearSolutions ClearHiddenTest
 
 @dataclass(frozen=True)
 class Materials:
+    """The files that an assignment depends on other than its masters, and a fingerprint that covers those too."""
+
     files: dict[str, bytes]  # from source/<assignment>/
     executable: frozenset[str]
     helper: dict[str, bytes]  # if the masters import it anywhere
@@ -39,7 +41,10 @@ class Materials:
 
 
 def read_materials(course: Course, assignment: str) -> Materials:
-    """All that the assignment's scores depend on, without the cost of parsing its masters as nbgrader does."""
+    """Read all that the assignment's scores depend on, without the cost of parsing its masters.
+
+    Raises UserError if the settings of nbgrader's converters are faulty.
+    """
     source = course.source(assignment)
     masters = _read(source, course.master_paths(assignment))
     files = _read(source, _files_in(source, [*course.layout.ignore, "*.ipynb"]))
@@ -75,7 +80,7 @@ def read_materials(course: Course, assignment: str) -> Materials:
         __version__,
         course.settings.seed,
         course.settings.readable,
-        _allowance(course),
+        _limit_values(course),
         sorted(executable),
         sorted(_editable(course, assignment)),
         [step.__name__ for step in steps],
@@ -90,7 +95,10 @@ def read_materials(course: Course, assignment: str) -> Materials:
 
 
 def make_plan(course: Course, assignment: str, materials: Materials, *, isolated: bool) -> Plan:
-    """The plan, still without what the solution's run adds. What it releases follows from released text alone."""
+    """Return the plan, still without what `Engine.complete` adds. Raises UserError if a master is broken.
+
+    A data file or the helper goes to students only if text that they can see names it.
+    """
     notebooks = [read_master(course, path) for path in course.master_paths(assignment)]
     text = "\n".join(
         [*(cell.released for one in notebooks for cell in one.cells), *python_sources(materials.files)]
@@ -115,7 +123,7 @@ def make_plan(course: Course, assignment: str, materials: Materials, *, isolated
         editable=_editable(course, assignment),
         references=materials.references,
         seed=course.settings.seed,
-        limits=_allowance(course),
+        limits=_limit_values(course),
         isolation=Isolation(isolated, secret=tuple(map(str, private)), readable=readable),
     )
 
@@ -129,6 +137,7 @@ def own_code() -> dict[str, bytes]:
 
 
 def digest(*groups: Mapping[str, bytes]) -> str:
+    """Return a SHA-256 in hex of named contents. The order of the groups matters, and that within one does not."""
     total = hashlib.sha256()
     for group in groups:
         for name, data in sorted(group.items()):
@@ -166,7 +175,7 @@ def _text_of(data: bytes) -> str:
     return data.decode(errors="replace")
 
 
-def _allowance(course: Course) -> Allowance:
+def _limit_values(course: Course) -> LimitValues:
     values = course.limits.trait_values(config=True)
     if "cell_seconds" not in course.config.Limits:  # a course that already told nbgrader how long to wait
         for section in (course.config.ExecutePreprocessor, course.config.Execute):
@@ -174,7 +183,7 @@ def _allowance(course: Course) -> Allowance:
                 unlimited = section.timeout is None or section.timeout < 0
                 values["cell_seconds"] = values["notebook_seconds"] if unlimited else section.timeout
     values["notebook_seconds"] = max(values["notebook_seconds"], values["cell_seconds"])
-    return Allowance(**values)
+    return LimitValues(**values)
 
 
 def _editable(course: Course, assignment: str) -> frozenset[str]:

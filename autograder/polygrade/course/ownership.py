@@ -19,6 +19,7 @@ Recogniser = Callable[[Path], bool]
 
 
 def is_ours(course: Course, path: Path, recognise: Recogniser) -> bool:
+    """Whether the file is as we last wrote it or, if we have no note of it, `recognise` accepts it."""
     if path.is_symlink() or not path.is_file():
         return False
     noted = _noted(course, path)
@@ -32,7 +33,7 @@ def was_written(course: Course, path: Path) -> bool:
 
 @contextmanager
 def writing(course: Course, path: Path, recognise: Recogniser) -> Iterator[Path]:
-    """Like `written_whole`, but refuses to take the place of someone else's file."""
+    """Like `written_whole`, but raises UserError rather than replace someone else's file."""
     with written_whole(path) as draft:
         yield draft
         new = _digest(draft)
@@ -43,7 +44,7 @@ def writing(course: Course, path: Path, recognise: Recogniser) -> Iterator[Path]
 
 
 def in_the_way(course: Course, folder: Path, files: Mapping[str, bytes], recognise: Recogniser) -> list[Path]:
-    """What `update_folder` would destroy. A file that is ours either by its note or by its content is not."""
+    """Return the files of others that writing `files` into `folder` would overwrite."""
     paths = {folder / name: data for name, data in files.items()}
     return [
         path
@@ -77,6 +78,7 @@ def update_folder(
 
 
 def refusal(paths: list[Path]) -> UserError:
+    """Return the error that tells the user that these files are not ours to replace."""
     names = ", ".join(os.path.relpath(path) for path in paths[:3]) + (" and more" if len(paths) > 3 else "")
     return UserError(
         f"{names}: polygrade did not write this, or it was edited since. Move or delete it, and try again."

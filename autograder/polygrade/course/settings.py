@@ -5,6 +5,8 @@ from traitlets.config import Configurable
 
 
 class Polygrade(Configurable):
+    """How the course is graded."""
+
     seed = Int(0, help="Hidden inputs derive from this number.").tag(config=True)
     sandbox = Bool(True, help="Whether student code is isolated.").tag(config=True)
     readable = List(Unicode(), help="More paths that student code may read.").tag(config=True)
@@ -17,6 +19,8 @@ class Polygrade(Configurable):
 
 
 class Limits(Configurable):
+    """What one student's notebooks may use."""
+
     cell_seconds = Float(30, min=0.01, help="Time for one cell.").tag(config=True)
     notebook_seconds = Float(300, min=0.01, help="Time for one notebook.").tag(config=True)
     memory_mb = Int(2048, min=1, help="Memory beyond what the libraries start with.").tag(config=True)
@@ -29,6 +33,8 @@ class Limits(Configurable):
 
 
 class Deadlines(Configurable):
+    """When work is due, and what lateness costs."""
+
     timezone = Unicode("", help="Of deadlines and of the LMS's times, as in Europe/Oslo.").tag(config=True)
     due = Dict(Unicode(), help="By assignment: YYYY-MM-DD HH:MM.").tag(config=True)
     percent_per_day = Float(0, min=0, max=100, help="Of the maximum, for each day begun.").tag(config=True)
@@ -56,6 +62,8 @@ class Deadlines(Configurable):
 
 
 class Term(Configurable):
+    """Exceptions, groups, and how assignments add up to the term's total."""
+
     exceptions = Unicode("", help="A spreadsheet of extensions, excusals and true times.").tag(config=True)
     day_first = Bool(None, allow_none=True, help="Whether 04/03/2031 in it is in March.").tag(config=True)
     groups = Union(

@@ -24,7 +24,10 @@ _IGNORED = (
 
 
 def copy_course(folder: Path, *, blank: bool = False) -> None:
-    """Copy the course into a new or empty folder, with a seed of its own. A `blank` one has only a template."""
+    """Copy the course into `folder`, with a seed of its own. A `blank` one has only a template.
+
+    Raises UserError unless the folder is new or empty.
+    """
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError(f"{folder} already holds files; name a new or empty folder.")
     package = Path(polygrade.__file__).parent

@@ -30,7 +30,7 @@ def by_cause(standings: list[Standing]) -> dict[str, list[Case]]:
     for standing in standings:
         notes = standing.open_notes
         if not standing.closed:
-            notes += [_unproven(mark) for mark in standing.marks if mark.unproven]
+            notes += [_never_passed(mark) for mark in standing.marks if mark.never_passed]
         for cause in dict.fromkeys(map(_cause, notes)):
             own = [note for note in notes if _cause(note) == cause]
             awaited = tuple(key for note in own for key in note.waits_for)
@@ -132,7 +132,7 @@ def _accepted_scores(standing: Standing, cause: str, typed: dict[str, float]) ->
     if objection := why_not_acceptable(standing, notes, typed):
         raise UserError(objection)
     as_they_are = {
-        one.key: one.auto_score if one.unproven else one.manual_score for one in _awaited(standing, notes)
+        one.key: one.auto_score if one.never_passed else one.manual_score for one in _awaited(standing, notes)
     }
     return as_they_are | {
         one.key: _within(typed[one.key], one.max_score, one.cell)
@@ -153,14 +153,14 @@ def _settle(
                     old if score == old.score else MarkState(score, comment=old.comment, remarks=old.remarks)
                 )
                 changes.append((slot, replace(kept, waiting=False, author=decision.author)))
-        marks.write(connection, replace(decision, action=Action.SETTLED, question=question), changes)
+        marks.write(connection, replace(decision, action=Action.DECIDED, question=question), changes)
 
 
 def _unsettle(connection: Connection, marks: Marks, student: str, decision: Event) -> None:
     """Take back the scores that the student's decisions gave, where nothing has changed them since."""
     last = {event.question: event for event in read_events(connection, marks.assignment, student=student)}
     for question, event in last.items():
-        if event.action is Action.SETTLED:
+        if event.action is Action.DECIDED:
             before, after = (MarkState.read(event.details[name]) for name in ("before", "after"))
             slots = [
                 slot
@@ -184,6 +184,6 @@ def _cause(note: Note) -> str:
     return note.cause or (note.status.value if note.status is not Status.NEEDS_A_LOOK else note.text)
 
 
-def _unproven(mark: Mark) -> Note:
+def _never_passed(mark: Mark) -> Note:
     text = f"neither the solution nor any student passes {mark.cell}"
     return Note(Status.NEEDS_A_LOOK, text, notebook=mark.notebook, cell=mark.cell, waits_for=(mark.key,))

@@ -46,6 +46,8 @@ _NOT_ENROLLED = Note(
 
 @dataclass(frozen=True)
 class GradingRun:
+    """What `grade_assignment` did. A group counts once in `graded` and `unchanged`."""
+
     graded: int
     unchanged: int
     changes: list[Change]
@@ -152,7 +154,10 @@ def _results(
 
 
 def prepare(course: Course, assignment: str, materials: Materials, engine: Engine, *, isolated: bool) -> Plan:
-    """The plan, completed by a run of the solution under the same conditions as the students'."""
+    """Return the plan, completed by a run of the solution under the same conditions as the students'.
+
+    Raises UserError if a master or a hidden check is broken.
+    """
     return engine.complete(
         make_plan(course, assignment, materials, isolated=isolated and not cannot_isolate())
     )[0]
@@ -240,7 +245,7 @@ def _about_releases(standings: list[Standing]) -> Iterator[str]:
 
 def _about_solution(records: list[StoredResult], standings: list[Standing]) -> Iterator[str]:
     failures = {key: cause for record in records for key, cause in record.solution_failures.items()}
-    withheld = {mark.key for one in standings for mark in one.marks if mark.unproven}
+    withheld = {mark.key for one in standings for mark in one.marks if mark.never_passed}
     for key, cause in failures.items():
         notebook, _, test = key.partition("/")
         outcome = (

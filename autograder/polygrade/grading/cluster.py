@@ -29,6 +29,8 @@ _graders: dict[str, tuple[Grader, ExitStack]] = {}  # on a worker, by run
 
 
 class Cluster:
+    """A connection to a Dask scheduler, for grading against one plan. Use it in a `with` block."""
+
     def __init__(self, address: str, plan: Plan, *, isolated: bool) -> None:
         try:
             import distributed
@@ -50,10 +52,11 @@ class Cluster:
         self._client.close()
 
     def grade(self, submissions: Iterable[Submission]) -> Iterator[Result]:
+        """Yield results as they finish. Raises UserError if the cluster is gone, or a worker cannot grade."""
         self._require_workers()
         identity = _identity()
         for address, answer in self._client.run(
-            _require_fit, identity, self._plan.isolation.enabled, on_error="return"
+            _require_compatible, identity, self._plan.isolation.enabled, on_error="return"
         ).items():
             if isinstance(answer, Exception):
                 raise UserError(f"the Dask worker {address} cannot grade: {answer}")
@@ -106,7 +109,7 @@ def _identity() -> str:
     return f"polygrade {polygrade.__version__} ({digest(own_code())[:8]}) with numpy {version('numpy')}"
 
 
-def _require_fit(identity: str, isolated: bool) -> None:
+def _require_compatible(identity: str, isolated: bool) -> None:
     if _identity() != identity:
         raise UserError(f"it has {_identity()}, but this machine has {identity}.")
     if isolated and (cause := isolation.unavailable()):
@@ -122,7 +125,7 @@ def _grade(run: str, identity: str, plan: Plan, submission: Any) -> Result:
     with _lock:
         if run not in _graders:
             try:
-                _require_fit(identity, plan.isolation.enabled)
+                _require_compatible(identity, plan.isolation.enabled)
             except UserError as error:
                 raise UserError(f"a Dask worker that joined late cannot grade: {error}") from None
             cleanup = ExitStack()

@@ -37,6 +37,7 @@ class Corrections:
     """
 
     def __init__(self, course: Course, plan: Plan) -> None:
+        """Read the assignment's releases. Raises UserError if the record of one is damaged."""
         self._course, self._plan = course, plan
         self._kept = read_releases(course, plan.assignment)
         self._releases = [_parsed(release.notebooks) for release in self._kept]
@@ -144,7 +145,7 @@ class Corrections:
         return lacked
 
     def _corrected(self, number: int) -> list[str]:
-        """No test counts as such if the release's master is unknown, since its tests cannot then be run."""
+        """The tests that have changed since this release. None, if its master is unknown and so cannot be run."""
         return [
             f"{master.name}/{cell.name}"
             for master in self._plan.notebooks

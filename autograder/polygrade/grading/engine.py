@@ -46,7 +46,7 @@ def require_runnable(*, isolated: bool) -> None:
 
 @contextmanager
 def start_engine() -> Iterator["Engine"]:
-    """It warms up in the background, so start it before reading the masters."""
+    """Give an engine whose processes end with the block. It warms up in the background, so start it early."""
     with start_host() as host, closing(Engine(host)) as engine:
         yield engine
 
@@ -55,22 +55,28 @@ class Engine:
     """Runs an isolated plan in a container if this machine cannot isolate it. Its callers need not know."""
 
     def __init__(self, host: Host | None) -> None:
+        """`host` comes from `start_host`, and is the caller's to close."""
         self._host = host
         self._containers: dict[Isolation, Container] = {}
         self._lock = threading.Lock()
 
     def close(self) -> None:
+        """End any containers that it started."""
         while self._containers:
             self._containers.popitem()[1].close()
 
     def examine(self, plan: Plan) -> list[str]:
-        """How an isolated plan's notebooks are isolated, in sentences, once a probe has tried it."""
+        """Test an isolated plan's isolation, and return a report in sentences. Raises UserError if it fails."""
         with closing(self._runner(plan, GRADING)) as runner:
             assert isinstance(runner, ForkRunner | ContainerRunner)
             return runner.examine()
 
     def complete(self, plan: Plan) -> tuple[Plan, list["SolutionRun"]]:
-        """Run the solution, and give the plan what grading must know of that."""
+        """Run the solution. Return the plan with each cell's `ModelRun`, and how each notebook ran.
+
+        Raises UserError if a hidden check is faulty. A test that the solution fails is only noted: see
+        `require_passing`.
+        """
         from polygrade.grading.solution import complete_plan
 
         return complete_plan(plan, self._runner)
@@ -84,7 +90,10 @@ class Engine:
             yield Grader(plan, runner)
 
     def map(self, work: Callable[[Job], Answer], jobs: Iterable[Job], threads: int) -> Iterator[Answer]:
-        """Answers as they come. Jobs are drawn as threads fall free, so few are in memory at once."""
+        """Yield `work(job)` for each job, in the order in which they finish, and raise what `work` raises.
+
+        Jobs are drawn as threads fall free, so few are in memory at once.
+        """
         pool = ThreadPoolExecutor(threads)
         running: set[Future[Answer]] = set()
         try:

@@ -28,6 +28,8 @@ MAX_LINES = 60  # of one traceback
 
 @dataclass(frozen=True)
 class Explained:
+    """One test's score in a replay, with the reasons for any points lost."""
+
     score: Score
     worth: float
     answer: str  # the id of the answer cell above the test, or ""
@@ -35,7 +37,10 @@ class Explained:
 
 
 def explain(grader: Grader, submission: Submission, most: int) -> tuple[list[Explained], list[Note]]:
-    """Each test of the notebooks that were handed in, and the notes on them. Shows `most` rows of a table."""
+    """Replay a submission. Return each test of the notebooks that were handed in, and the notes on them.
+
+    At most `most` rows of a table are shown. Nothing is stored.
+    """
     located = locate(grader.plan, submission)
     notebooks, notes, tests = list(located.notebooks.values()), list(located.notes), []
     passes = grader.decide(notebooks, located.files, verbose=True), grader.show(notebooks, located.files)

@@ -24,16 +24,23 @@ _VERBOSE = Step("%xmode Verbose")
 
 
 class Grader:
-    """Safe to share between threads. The judge's comparisons live here, outside every student's process."""
+    """Grades submissions against one plan. Safe to share between threads.
+
+    The judge's comparisons live here, outside every student's process.
+    """
 
     def __init__(self, plan: Plan, runner: Runner) -> None:
+        """`runner` is the caller's to close. Raises CriterionError if a hidden check is faulty."""
         self.plan, self._runner = plan, runner
         self.comparisons = {master.name: comparisons_for(plan, master) for master in plan.notebooks}
         surroundings = (plan.limits, plan.isolation.enabled, plan.isolation.readable, sorted(plan.executable))
         self._shown_with = digest(plan.folder(deciding=False), {plan.version: repr(surroundings).encode()})
 
     def grade(self, submission: Submission) -> Result:
-        """Whatever the submission holds, it gets a result. Only a fault that would hit everyone is raised."""
+        """Return the submission's result, whatever it holds. If the grader fails, that has the traceback.
+
+        Raises UserError only for a fault that would affect everyone.
+        """
         try:
             return self._grade(submission)
         except UserError:
@@ -44,18 +51,21 @@ class Grader:
     def decide(
         self, notebooks: list[Rebuilt], files: Mapping[str, bytes], *, verbose: bool = False
     ) -> list[Runs]:
-        """The deciding pass, from which every score comes. With `verbose`, tracebacks show variables' values."""
+        """Run the deciding pass, from which every score comes, and return each notebook's runs.
+
+        `files` are the student's other files. With `verbose`, tracebacks show variables' values.
+        """
         script = make_script(self.plan, notebooks, files, deciding=True)
         if verbose:
             script = replace(script, notebooks=[[_VERBOSE, *steps] for steps in script.notebooks])
         return self._run(notebooks, script, skip=verbose)
 
     def show(self, notebooks: list[Rebuilt], files: Mapping[str, bytes]) -> list[Runs]:
-        """The showing pass, from which comes all that a student sees but scores and fixed hints."""
+        """Run the showing pass, which makes the outputs that a student sees, and return each notebook's runs."""
         return self._run(notebooks, make_script(self.plan, notebooks, files, deciding=False))
 
     def score(self, notebook: Rebuilt, decided: Runs, shown: Runs) -> list[Score]:
-        """`shown` only words the hints, and may be empty."""
+        """Return a score for each question of one notebook. `shown` only words the hints, and may be empty."""
         return score_notebook(notebook, decided, shown, self.comparisons[notebook.master.name])
 
     def _run(self, notebooks: list[Rebuilt], script: Script, skip: int = 0) -> list[Runs]:

@@ -25,7 +25,7 @@ def _step(plan: Plan, notebook: Rebuilt, cell: Cell, deciding: bool) -> Step:
     master = cell.master
     if master is None or cell.by_student or master.role is Role.ANSWER:
         return Step(cell.source)
-    model = master.model  # the solution itself runs unguarded
+    model = master.model  # None while the solution itself runs, and then nothing is guarded
     if not deciding:
         return Step(cell.source, master.role, unguarded=model.replaced_when_shown if model else None)
     # One-way, so that a student's process never holds the course's seed.

@@ -25,7 +25,7 @@ from polylab.judge import CriterionError, find_criterion, mistaken_results
 _LOG = logging.getLogger(__name__)
 MakeRunner = Callable[[Plan, str], Runner]
 HINTS_VERSION = 2
-_UNSTEADY = "its result differs from one run to the next: seed all that is random in it and in the test"
+_NOT_REPEATABLE = "its result differs from one run to the next: seed all that is random in it and in the test"
 _DIGEST_IS_HIDDEN = (
     "`matches_solution` is a visible check, and needs the same result without the hidden tests"
 )
@@ -33,6 +33,8 @@ _DIGEST_IS_HIDDEN = (
 
 @dataclass(frozen=True)
 class SolutionRun:
+    """How one solved notebook ran in both passes, and what it scored."""
+
     rebuilt: Rebuilt
     decided: Runs
     shown: Runs
@@ -46,10 +48,11 @@ def complete_plan(plan: Plan, make_runner: MakeRunner) -> tuple[Plan, list[Solut
             grader, notebooks = Grader(plan, runner), [*map(solved, plan.notebooks)]
             passes = [pool.submit(run, notebooks, {}) for run in (grader.decide, grader.show)]
             decided, shown = (one.result() for one in passes)
-            # A solution that judges others is held to its own word, in case chance has a part in its results.
-            again = grader.decide(notebooks, {}) if _is_a_judge(decided) else decided
+            # If students are compared with the solution's results, run it again to see that those are repeatable.
+            again = grader.decide(notebooks, {}) if _compares_with_solution(decided) else decided
             plan = replace(plan, notebooks=[*map(_with_runs, plan.notebooks, decided, shown)])
             grader = Grader(plan, runner)
+        # Scoring reads each cell's ModelRun, which the masters behind `notebooks` did not have yet.
         solutions = [
             SolutionRun(notebook, runs, seen, grader.score(notebook, runs, seen))
             for notebook, runs, seen in zip(map(solved, plan.notebooks), again, shown, strict=True)
@@ -67,7 +70,7 @@ def complete_plan(plan: Plan, make_runner: MakeRunner) -> tuple[Plan, list[Solut
 
 
 def require_passing(plan: Plan) -> None:
-    """Refuse a completed plan whose solution fails a test."""
+    """Raise UserError if the solution of a completed plan fails a test."""
     for master in plan.notebooks:
         for cell in master.cells:
             if cell.model and cell.model.failure:
@@ -89,8 +92,8 @@ def _with_runs(master: MasterNotebook, decided: Runs, shown: Runs) -> MasterNote
         )
 
     cells = [
-        replace(cell, model=model(cell, decided.get(place, CellRun()), shown.get(place, CellRun())))
-        for place, cell in enumerate(master.cells)
+        replace(cell, model=model(cell, decided.get(position, CellRun()), shown.get(position, CellRun())))
+        for position, cell in enumerate(master.cells)
     ]
     return replace(master, cells=cells)
 
@@ -99,48 +102,50 @@ def _with_failures(solution: SolutionRun, first: Runs) -> MasterNotebook:
     """`first` is the deciding pass that the master's cases come from."""
     master, scores = solution.rebuilt.master, {score.cell: score for score in solution.scores}
     cells = list(master.cells)
-    for place, cell in enumerate(master.cells):
-        if cell.role is Role.TEST and place in solution.decided and cell.model:
-            failure = _failure(solution, place, scores[cell.name], first[place])
-            cells[place] = replace(cell, model=replace(cell.model, failure=failure))
+    for position, cell in enumerate(master.cells):
+        if cell.role is Role.TEST and position in solution.decided and cell.model:
+            failure = _failure(solution, position, scores[cell.name], first[position])
+            cells[position] = replace(cell, model=replace(cell.model, failure=failure))
     return replace(master, cells=cells)
 
 
-def _failure(solution: SolutionRun, place: int, score: Score, first: CellRun) -> str:
+def _failure(solution: SolutionRun, position: int, score: Score, first: CellRun) -> str:
     """Why the solution does not pass this test, or ""."""
-    run = solution.decided[place]
+    run = solution.decided[position]
     if _digests(run) != _digests(first):
-        return _UNSTEADY
-    if not set(_digests(run)) <= set(_digests(solution.shown[place])):
+        return _NOT_REPEATABLE
+    if not set(_digests(run)) <= set(_digests(solution.shown[position])):
         return _DIGEST_IS_HIDDEN
     if run.ending is Ending.FINISHED and score.detail:
         if errors := [claim["traceback"][-1] for claim in judged_claims(run.claims) if "traceback" in claim]:
             return " ".join(f"in a hidden case, {errors[0]}".split())[:400]
         if _own_results(run) != _own_results(first):
-            return _UNSTEADY
-    return "" if score.outcome in (Outcome.PASSED, Outcome.PARTIAL) else _cause(solution, place, score)
+            return _NOT_REPEATABLE
+    return "" if score.outcome in (Outcome.PASSED, Outcome.PARTIAL) else _cause(solution, position, score)
 
 
 def _own_results(run: CellRun) -> str:
     return json.dumps([claim for claim in run.claims if claim.get("reference") == grader_link.SOLUTION])
 
 
-def _cause(solution: SolutionRun, place: int, score: Score) -> str:
+def _cause(solution: SolutionRun, position: int, score: Score) -> str:
     """In one line. A missing name is most likely the result of an earlier error."""
-    failed = [at for at, run in solution.decided.items() if at <= place and run.ending is not Ending.FINISHED]
-    if score.detail or place not in failed:
+    failed = [
+        at for at, run in solution.decided.items() if at <= position and run.ending is not Ending.FINISHED
+    ]
+    if score.detail or position not in failed:
         return " ".join((score.detail or score.hint or score.outcome).split())[:400]
-    first = failed[0] if solution.decided[place].error == "NameError" else place
+    first = failed[0] if solution.decided[position].error == "NameError" else position
     run, where = solution.decided[first], f", in {solution.rebuilt.master.cells[first].label}"
     text = run.reason or f"{run.error}: {run.message}".strip(": ") or score.outcome
-    return " ".join(text.split())[:400] + (where if first != place else "")
+    return " ".join(text.split())[:400] + (where if first != position else "")
 
 
 def _claims(runs: Iterable[Runs]) -> list[dict[str, Any]]:
     return [claim for notebook in runs for run in notebook.values() for claim in run.claims]
 
 
-def _is_a_judge(decided: list[Runs]) -> bool:
+def _compares_with_solution(decided: list[Runs]) -> bool:
     return any(one.get("reference") == grader_link.SOLUTION or "digest" in one for one in _claims(decided))
 
 

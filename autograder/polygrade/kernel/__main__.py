@@ -18,9 +18,8 @@ from polygrade.kernel.channel import Channel
 
 
 def main(descriptor: int, folder: str, preloads: bool) -> None:
-    gc.set_threshold(
-        20_000
-    )  # or the collector spends a fifth of the imports looking for garbage among modules
+    # By default, a fifth of the time for imports goes on looking for garbage among modules.
+    gc.set_threshold(20_000)
     # numpy takes its seeds from here, so a notebook gets the same score even if it sets none.
     secrets.randbits = random.Random(0).getrandbits  # type: ignore[assignment]
     try:

@@ -35,6 +35,8 @@ _compile, _eval, _ends_in_semicolon = compile, eval, DisplayHook.semicolon_at_en
 
 
 class Cells:
+    """The shell of one worker, and then of the notebook that is forked from it."""
+
     def __init__(self, given_files: set[str], *, watches_handlers: bool) -> None:
         """`given_files` are the paths of the instructor's files."""
         self.shell = shell = ZMQInteractiveShell.start()
@@ -67,7 +69,10 @@ class Cells:
         environment: dict[str, str],
         statements: int | None,
     ) -> Message:
-        """Run a cell, or only its first `statements`."""
+        """Run a cell, or only its first `statements`, and return the reply for `Collector.finish`.
+
+        `owner` and `unguarded` are as in the grader's `Step`. `environment` is set only while the cell runs.
+        """
         self._begin(source, owner, statements)
         for name, take in self._streams.items():
             if getattr(getattr(sys, name, None), "closed", getattr(sys, name, None) is None):
@@ -160,7 +165,11 @@ class Cells:
         return [_compile(part, filename, mode, flags, dont_inherit=True, optimize=0) for part, mode in parts]
 
     async def _evaluate(self, statements: list[CodeType], *, to_the_end: bool) -> Any:
-        """The solution goes on past a failed check, so that the judge learns the hidden inputs all the same."""
+        """Return the last statement's value.
+
+        With `to_the_end`, a judged test goes on past an error and raises it last. The solution runs so, in order
+        that all its hidden inputs reach the judge.
+        """
         value, errors = None, []
         for code in statements:
             try:

@@ -7,36 +7,39 @@ from typing import Any
 Message = dict[str, Any]
 
 
-class Broken(Exception):
+class ChannelBroken(Exception):
     """The other end closed the channel, or sent something that is not a message."""
 
 
 class Channel:
+    """One end of a connected socket. Each method raises ChannelBroken if the other end has gone."""
+
     def __init__(self, connection: socket.socket) -> None:
         self.socket = connection
         self.bytes_received = 0
         self._partial = bytearray()
 
     def send(self, message: Message, descriptor: int | None = None) -> None:
+        """Send a message, and with it a copy of the file `descriptor` if there is one."""
         line = json.dumps(message).encode() + b"\n"
         try:
             if descriptor is not None:
                 line = line[socket.send_fds(self.socket, [line[:1]], [descriptor]) :]
             self.socket.sendall(line)
         except OSError as error:
-            raise Broken from error
+            raise ChannelBroken from error
 
     def receive(self, timeout: float) -> list[Message]:
-        """The grader's side: whatever whole messages arrive with one read."""
+        """In the grader: return the whole messages that one read brings, or none after `timeout` seconds."""
         self.socket.settimeout(timeout)
         try:
             data = self.socket.recv(1 << 18)
         except TimeoutError:
             return []
         except OSError as error:
-            raise Broken from error
+            raise ChannelBroken from error
         if not data:
-            raise Broken
+            raise ChannelBroken
         self.bytes_received += len(data)
         self._partial += data
         if b"\n" not in data:
@@ -45,9 +48,9 @@ class Channel:
         try:
             messages = [json.loads(line) for line in lines]
         except (ValueError, RecursionError) as error:
-            raise Broken from error
+            raise ChannelBroken from error
         if not all(isinstance(message, dict) for message in messages):
-            raise Broken
+            raise ChannelBroken
         return messages
 
     def next_request(self) -> tuple[Message, list[int]]:
@@ -57,9 +60,9 @@ class Channel:
             try:
                 data, more, _, _ = socket.recv_fds(self.socket, 1 << 16, 1)
             except OSError as error:
-                raise Broken from error
+                raise ChannelBroken from error
             if not data:
-                raise Broken
+                raise ChannelBroken
             line += data
             descriptors += more
         return json.loads(line), descriptors

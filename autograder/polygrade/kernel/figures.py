@@ -64,7 +64,7 @@ def render(figure: Any) -> str | None:
     rows, columns = np.flatnonzero(inked.any(axis=1)), np.flatnonzero(inked.any(axis=0))
     if (
         not rows.size
-        or _strays(figure)
+        or _reaches_off_sheet(figure)
         or min(rows[0], columns[0], height - rows[-1], width - columns[-1]) <= BORDER_PIXELS
     ):
         return print_figure(figure, "png", base64=True, pil_kwargs={"pnginfo": words})
@@ -90,10 +90,12 @@ def _in_words(figure: Any) -> str:
     return text.encode(errors="replace").decode()[:400]
 
 
-def _strays(figure: Any) -> bool:
+def _reaches_off_sheet(figure: Any) -> bool:
     """Whether something that can be placed anywhere lies off the sheet, where it leaves no ink to notice."""
     legends = filter(None, [*figure.legends, *(axis.get_legend() for axis in figure.axes)])
-    placed: list[Any] = [legend for legend in legends if legend._bbox_to_anchor is not None]
+    placed: list[Any] = [
+        legend for legend in legends if legend.get_bbox_to_anchor() is not legend.parent.bbox
+    ]
     placed += [*figure.texts, *figure.axes]
     placed += [
         item for axis in figure.axes for item in (*axis.texts, *axis.tables, *axis.artists, *axis.child_axes)

@@ -1,5 +1,8 @@
 """Gives the instructor's cells their tools as they were, and leaves the rest of the notebook alone.
 
+A tool is something that a test relies on, such as a builtin or `np.allclose`; `tools.py` lists them. Each has a
+label. Those that the solution itself replaces are `unguarded`, so that students may replace them too.
+
 This stops casual tampering with plain asserts. It shares a process with the student's code, so it is
 no guarantee; only the judge is.
 """
@@ -41,10 +44,10 @@ class Guard:
         theirs, tracer = [], sys.gettrace()
         for label, (holder, name, tool) in self._kept.items():
             now = getattr(holder, name, None)
-            if now is not tool and not _same(now, tool) and self._overrules(label):
+            if now is not tool and not _same(now, tool) and self._should_restore(label):
                 theirs.append((holder, name, now))
                 setattr(holder, name, tool.copy() if isinstance(tool, list) else tool)
-        if tracer and self._overrules("sys.settrace"):
+        if tracer and self._should_restore("sys.settrace"):
             sys.settrace(None)
         try:
             yield
@@ -80,14 +83,14 @@ class Guard:
                 self.watch([sys.modules.get(item.__module__)] if item.__module__ != "__main__" else [])
 
     def rewrite(self, tree: ast.AST, cell: ast.Module) -> None:
-        """Make `tree`, a part of `cell`, look its tools up here, and doubt what it compares."""
-        places = rewriting.places_in(tree)
-        everywhere = places if tree is cell else rewriting.places_in(cell)
+        """Make `tree`, a part of `cell`, get its tools from `tool` and pass what it compares to `check_operand`."""
+        refs = rewriting.node_refs(tree)
+        everywhere = refs if tree is cell else rewriting.node_refs(cell)
         own = {name for *_, node in everywhere if isinstance(node, BINDERS) for name in binds(node)}
         names = set() if "*" in own else self._named.keys() - own
-        used = {node.id for *_, node in places if isinstance(node, ast.Name)}
-        # Beside the student's code, a given function is a yardstick. On its own, it is what is being tested.
-        measures = bool(used - own - self._named.keys() - vars(builtins).keys())
+        used = {node.id for *_, node in refs if isinstance(node, ast.Name)}
+        # A given function is a tool only in a test that also uses the student's names. Otherwise it is under test.
+        uses_students_names = bool(used - own - self._named.keys() - vars(builtins).keys())
 
         def is_tool(name: str, member: str) -> bool:
             if name not in names:
@@ -100,10 +103,10 @@ class Guard:
             value = self._members[value].get(member) if member else value
             builtin = not member and value is tools.BUILTINS.get(name)
             return callable(value) and (
-                builtin or self._is_check(value) or (measures and self._is_given(value))
+                builtin or self._is_check(value) or (uses_students_names and self._is_given(value))
             )
 
-        rewriting.use_tools(places, is_tool)
+        rewriting.use_tools(refs, is_tool)
 
     def tool(self, name: str, member: str = "") -> Any:
         """What a test means by `name`, or by `name.member` where `name` is a module."""
@@ -112,25 +115,26 @@ class Guard:
             now, tool = getattr(now, member, None), self._members[tool].get(member) or getattr(tool, member)
         if now is tool or _same(now, tool):
             return now
-        return tool if self._overrules(f"{name}.{member}" if member else name) else now
+        return tool if self._should_restore(f"{name}.{member}" if member else name) else now
 
-    def doubt(self, value: Any) -> Any:
+    def check_operand(self, value: Any) -> Any:
         """Fail a test that compares an object which is equal to everything."""
         for item in value[:100] if type(value) in (list, tuple) else [value]:
             kind = type(item)
             if kind.__module__ in ("__main__", "unittest.mock") and isinstance(kind.__eq__, FunctionType):
                 if kind not in self._probed:
                     self._probed[kind] = _equals_anything(item)
-                if self._probed[kind] and self._overrules(EQUAL_TO_ALL):
+                if self._probed[kind] and self._should_restore(EQUAL_TO_ALL):
                     raise AssertionError("this object claims to be equal to everything")
         return value
 
-    def _overrules(self, label: str) -> bool:
+    def _should_restore(self, label: str) -> bool:
+        """Note that a tool was replaced, and return whether this cell must get the original."""
         self.replaced.add(label)
         return self._unguarded is not None and label not in self._unguarded
 
-    def _keep(self, places: Iterable[tools.Place], *, anew: bool = False) -> None:
-        for label, holder, name in places:
+    def _keep(self, refs: Iterable[tools.ToolRef], *, anew: bool = False) -> None:
+        for label, holder, name in refs:
             if hasattr(holder, name) and (
                 label not in self._kept or (anew and self._kept[label][0] is not holder)
             ):

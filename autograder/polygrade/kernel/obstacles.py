@@ -32,7 +32,7 @@ _BY_SQLITE_CODE = {
     ),
 }
 # Refusals that come with no number: a manager whose own process got no socket, and a thread past the memory limit.
-_KNOWN_BY_PLACE: dict[type, tuple[str, str]] = {
+_REFUSED_WHEN_RAISED_IN: dict[type, tuple[str, str]] = {
     EOFError: ("multiprocessing.managers", "start"),
     RuntimeError: ("threading", "start"),
 }
@@ -49,7 +49,7 @@ def disk_is_full(folder: str) -> bool:
 
 
 def watch_hidden_errors(
-    note: Callable[[BaseException], None], is_notebooks: Callable[[FrameType], bool]
+    note: Callable[[BaseException], None], is_notebook_code: Callable[[FrameType], bool]
 ) -> None:
     """Have `note` called for errors that may never leave their cell.
 
@@ -63,7 +63,7 @@ def watch_hidden_errors(
             importer = next(
                 (one for one in frames if "importlib._bootstrap" not in one.f_code.co_filename), None
             )
-            if path is None and importer and is_notebooks(importer):
+            if path is None and importer and is_notebook_code(importer):
                 note(ModuleNotFoundError(f"No module named {name!r}"))
 
     describe = traceback.TracebackException.__init__
@@ -111,8 +111,8 @@ def _obstacle(error: BaseException) -> Obstacle | None:
         return _BY_SQLITE_CODE.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
     if isinstance(error, subprocess.CalledProcessError):
         return BY_EXIT_CODE.get(error.returncode)
-    places = {
+    functions = {
         (frame.f_globals.get("__name__"), frame.f_code.co_name)
         for frame, _ in traceback.walk_tb(error.__traceback__)
     }
-    return Obstacle.REFUSED if _KNOWN_BY_PLACE.get(type(error)) in places else None
+    return Obstacle.REFUSED if _REFUSED_WHEN_RAISED_IN.get(type(error)) in functions else None

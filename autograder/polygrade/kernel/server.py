@@ -18,7 +18,7 @@ import psutil
 
 from polygrade.kernel import figures, pools
 from polygrade.kernel.cells import Cells
-from polygrade.kernel.channel import Broken, Channel, Message
+from polygrade.kernel.channel import Channel, ChannelBroken, Message
 from polygrade.kernel.isolation import BACKENDS, Backend, calls
 from polygrade.kernel.isolation.trial import attempt
 from polygrade.kernel.process import limit
@@ -28,6 +28,8 @@ _AS_IN_JUPYTER = set(sys.modules)
 
 
 class Server:
+    """A request whose "action" is X calls the method `_X`. After "restrict", every request is a cell to run."""
+
     cells: Cells
 
     def __init__(self, channel: Channel) -> None:
@@ -53,7 +55,7 @@ class Server:
                 self.channel.send({"done": token, **(reply or {})})
             asyncio.set_event_loop(loop := asyncio.new_event_loop())
             loop.run_until_complete(self._serve_cells())
-        except Broken:
+        except ChannelBroken:
             pass
         finally:
             if os.getpid() != first:
@@ -68,7 +70,7 @@ class Server:
             token, _ = request.pop("token"), request.pop("action")
             reply = await self.cells.run(**request)
             if os.getpid() != process:
-                return  # the cell forked, and this is its stray copy
+                return  # the cell forked, and this is the child
             self.channel.send({"done": token, **reply})
 
     def _fork(self, descriptor: int) -> Message:
@@ -90,7 +92,7 @@ class Server:
     def _search_path(self) -> Message:
         return {"paths": sys.path}
 
-    def _settle(
+    def _set_up(
         self,
         *,
         work: str,
@@ -125,7 +127,7 @@ class Server:
                     self.cells.guard.watch([*imported.values(), sys.modules.get(statement.split()[1])])
         random.seed(0)
         preloaded = {name.partition(".")[0] for name in sys.modules} - _AS_IN_JUPYTER
-        return {"preloaded": sorted(preloaded), "unshared": _shared_by_forks(work) == before}
+        return {"preloaded": sorted(preloaded), "forks_share_nothing": _shared_by_forks(work) == before}
 
     @contextmanager
     def _confined(

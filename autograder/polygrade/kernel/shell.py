@@ -26,7 +26,7 @@ from polygrade.kernel.terms import Kind, Obstacle
 INSTALLERS = ("pip", "conda", "mamba", "micromamba", "uv")
 TRACEBACK_FRAMES = 12
 _OURS = os.path.dirname(__file__)
-_HOME = os.path.dirname(os.path.dirname(_OURS))
+_INSTALL_FOLDER = os.path.dirname(os.path.dirname(_OURS))
 
 
 def _is_ours(filename: str) -> bool:
@@ -37,7 +37,7 @@ class ZMQInteractiveShell(zmqshell.ZMQInteractiveShell):
     """Notebooks and libraries tell by this name that they are in Jupyter."""
 
     outbox: Outbox
-    _home: str
+    _work_folder: str
     # Set by whoever runs the cells: it sees each tree that is about to run, and each statement that has.
     before_running: Callable[[ast.Module], ast.Module]
     after_statement: Callable[[Any, ExecutionInfo], None]
@@ -51,7 +51,7 @@ class ZMQInteractiveShell(zmqshell.ZMQInteractiveShell):
         kernel: Any = Kernel(session=session)
         shell: Any = cls.instance(config=config, kernel=kernel, xmode="Minimal")
         kernel.shell = shell
-        shell.outbox, shell._home = session.outbox, os.getcwd()
+        shell.outbox, shell._work_folder = session.outbox, os.getcwd()
         shell.display_pub.session = shell.displayhook.session = session
         shell.input_transformer_manager = _Transformers()
         # IPython makes these on first use, which would be once for every notebook.
@@ -62,18 +62,18 @@ class ZMQInteractiveShell(zmqshell.ZMQInteractiveShell):
                 lambda line: print("Nothing is installed while grading."), "line", name
             )
         vars(builtins)[obstacles.CAUGHT] = shell._note_caught
-        # Where IPython puts the folder: after the standard library, and before the installed packages.
-        obstacles.watch_hidden_errors(shell.note_error, shell._is_notebooks)
-        # Our own place, which may come first, goes last, so that the helper is the copy in the folder.
-        sys.path.sort(key=lambda path: path == _HOME and not path.endswith("-packages"))
-        installed = [place for place, path in enumerate(sys.path) if path.endswith("-packages")]
+        obstacles.watch_hidden_errors(shell.note_error, shell._is_notebook_code)
+        # The folder that holds polygrade goes last, so that `import polylab` finds the copy beside the notebook.
+        sys.path.sort(key=lambda path: path == _INSTALL_FOLDER and not path.endswith("-packages"))
+        # As in IPython, the working directory comes after the standard library and before installed packages.
+        installed = [index for index, path in enumerate(sys.path) if path.endswith("-packages")]
         sys.path.insert(min(installed, default=0), "")
         return shell
 
     def note_error(self, error: BaseException) -> None:
         """Tell the grader if our surroundings may be the cause. Checks call this for errors that they catch."""
         with suppress(Exception):
-            if obstacles.disk_is_full(self._home):
+            if obstacles.disk_is_full(self._work_folder):
                 obstacle, text = Obstacle.FULL_DISK, type(error).__name__
             elif found := obstacles.find_obstacle(error):
                 obstacle, text = found[0], f"{type(found[1]).__name__}: {text_of(found[1])}"
@@ -81,8 +81,10 @@ class ZMQInteractiveShell(zmqshell.ZMQInteractiveShell):
                 return
             self.outbox.send({"kind": Kind.OBSTACLE, "obstacle": obstacle, "text": text})
 
-    def _is_notebooks(self, frame: FrameType) -> bool:
-        return frame.f_globals is self.user_ns or frame.f_code.co_filename.startswith(self._home + os.sep)
+    def _is_notebook_code(self, frame: FrameType) -> bool:
+        return frame.f_globals is self.user_ns or frame.f_code.co_filename.startswith(
+            self._work_folder + os.sep
+        )
 
     def _note_caught(self) -> None:
         if isinstance(error := sys.exception(), obstacles.SUSPECTS):

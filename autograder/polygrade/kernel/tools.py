@@ -8,7 +8,7 @@ from functools import cache
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-Place = tuple[str, Any, str]  # a name for people, an object, and one of its attributes
+ToolRef = tuple[str, Any, str]  # a name for people, an object, and one of its attributes
 
 CHECK_LIBRARIES = re.compile(
     r"(^|\.)(testing|unittest|pytest|nose|plotchecker|hashlib|polylab\.(check|observation|drawing))($|\.(?!mock))"
@@ -54,7 +54,7 @@ class Entries:
         self.__dict__ = entries
 
 
-def in_shell(shell: Any) -> Iterator[Place]:
+def in_shell(shell: Any) -> Iterator[ToolRef]:
     yield from ((f"IPython's {name}", shell, name) for name in _SHELL.split())
     for part, names in _PARTS.items():
         yield from ((f"IPython's {name}", getattr(shell, part), name) for name in names.split())
@@ -70,7 +70,7 @@ def in_shell(shell: Any) -> Iterator[Place]:
             yield f"IPython's {kind} magic {name}", Entries(shell.magics_manager.magics[kind]), name
 
 
-def in_module(module: ModuleType, *, given: bool) -> Iterator[Place]:
+def in_module(module: ModuleType, *, given: bool) -> Iterator[ToolRef]:
     """The checks of a library, or of a module that was `given` with the assignment."""
     whole = bool(CHECK_LIBRARIES.search(module.__name__))
     for name, member in list(vars(module).items()):

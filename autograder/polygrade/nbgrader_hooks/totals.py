@@ -1,4 +1,4 @@
-"""Gives Formgrader's lists and `nbgrader export` polygrade's totals. A total that is not settled is left out."""
+"""Gives Formgrader's lists and `nbgrader export` polygrade's totals. A total that is not final is left out."""
 
 import csv
 from collections import defaultdict
@@ -30,11 +30,11 @@ if (window.roundToPrecision) {
     roundToPrecision = (number, digits) => number === null ? "\\u2013" : round(number, digits);
 }
 </script></body>"""
-_in_a_list = ContextVar("in_a_list", default=False)  # nbgrader makes one list through calls for others
+_inside_nbgrader = ContextVar("in_a_list", default=False)  # set while nbgrader's methods call one another
 
 
 def submissions(api: Any, theirs: Callable[..., list[Row]], assignment_id: str) -> list[Row]:
-    rows = _plainly(theirs, assignment_id)
+    rows = _without_totals(theirs, assignment_id)
     totals = _totals(api, assignment_id, "*")
     return [_with_total(row, totals) for row in rows]
 
@@ -42,14 +42,14 @@ def submissions(api: Any, theirs: Callable[..., list[Row]], assignment_id: str) 
 def submission(
     api: Any, theirs: Callable[..., Row], assignment_id: str, student_id: str, **known: Any
 ) -> Row:
-    if _in_a_list.get():
+    if _inside_nbgrader.get():
         return theirs(assignment_id, student_id, **known)
-    row = _plainly(theirs, assignment_id, student_id, **known)
+    row = _without_totals(theirs, assignment_id, student_id, **known)
     return row and _with_total(row, _totals(api, assignment_id, student_id))
 
 
 def students(api: Any, theirs: Callable[[], list[Row]]) -> list[Row]:
-    if _in_a_list.get():
+    if _inside_nbgrader.get():
         return theirs()
     totals: dict[str, list[float | None]] = defaultdict(list)
     for assignment in Course.of(api).assignments():
@@ -64,7 +64,7 @@ def page(handler: Any, render: Callable[..., str], name: str, **values: Any) -> 
 
 
 def choose_exporter(app: Any, theirs: Callable[[], None]) -> None:
-    """Ours writes nbgrader's columns. A course's own plugin reads the gradebook, so that must be settled."""
+    """Ours writes nbgrader's columns. A course's own plugin reads the gradebook, so every total must be final."""
     theirs()
     course, plugin = Course.of(app), app.plugin_inst
     with open_gradebook(course) as gradebook:
@@ -128,12 +128,12 @@ def _exported(assignment: Any, person: Any, standing: Standing | None) -> list[A
     ]
 
 
-def _plainly(theirs: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
-    token = _in_a_list.set(True)
+def _without_totals(theirs: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    token = _inside_nbgrader.set(True)
     try:
         return theirs(*args, **kwargs)
     finally:
-        _in_a_list.reset(token)
+        _inside_nbgrader.reset(token)
 
 
 def _totals(api: Any, assignment: str, students: str) -> dict[str, Standing | None]:
@@ -154,6 +154,6 @@ def _with_total(row: Row, totals: dict[str, Standing | None]) -> Row:
     standing = totals.get(row["student"])
     if standing is None:
         return row | {"autograded": False, "score": None}
-    unsettled = {"score": None, "needs_manual_grade": True}
-    unsettled |= {f"{kind}_score": None for kind in ("code", "written", "task")}
-    return row | ({"score": standing.total} if standing.is_final else unsettled)
+    not_final = {"score": None, "needs_manual_grade": True}
+    not_final |= {f"{kind}_score": None for kind in ("code", "written", "task")}
+    return row | ({"score": standing.total} if standing.is_final else not_final)

@@ -61,7 +61,7 @@ class Pages:
         renderer = PageCells([course.release(assignment), course.autograded(standing.holder, assignment)])
         both = self._shown(standing, lambda cell: (cell, renderer.render(cell)))
         notebooks = {name: [shown for _, shown in cells] for name, cells in both.items()}
-        settled = [mark for mark in standing.marks if standing.is_settled(mark)]
+        settled = [mark for mark in standing.marks if standing.is_score_final(mark)]
         return page.render(
             "feedback.html",
             assignment=assignment,

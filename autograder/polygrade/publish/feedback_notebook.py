@@ -66,7 +66,7 @@ def _verdict(standing: Standing, key: Key, mark: Mark | None, titles: dict[Key, 
 
 
 def _score(standing: Standing, mark: Mark) -> str:
-    return f"{points(mark.score) if standing.is_settled(mark) else '–'} / {points(mark.max_score)}"
+    return f"{points(mark.score) if standing.is_score_final(mark) else '–'} / {points(mark.max_score)}"
 
 
 def _escaped(text: str) -> str:

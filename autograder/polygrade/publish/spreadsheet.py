@@ -103,7 +103,7 @@ def _remarks(standing: Standing) -> Iterator[str]:
 
 def _row(standing: Standing, titles: dict[tuple[str, str], str]) -> list[str]:
     def settled(value: float, *marks: Mark) -> str:
-        return number(value) if standing.marks and all(map(standing.is_settled, marks)) else ""
+        return number(value) if standing.marks and all(map(standing.is_score_final, marks)) else ""
 
     scores = {(mark.notebook, mark.cell): settled(mark.score, mark) for mark in standing.marks}
     unread = standing.marks if len(standing.awaiting) == len(standing.marks) else []

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from polygrade.errors import UserError
 from polygrade.kernel import isolation
-from polygrade.kernel.channel import Broken
+from polygrade.kernel.channel import ChannelBroken
 from polygrade.plan import Isolation
 from polygrade.run.session import Session
 
@@ -37,11 +37,16 @@ MALLOC = ("hugetlb=1", "mmap_threshold=0x1000000", "trim_threshold=0x4000000")
 
 
 class Host:
-    """Spawned clean, so that no fork inherits a hidden test, an answer or another student's work."""
+    """The process from which workers are forked.
+
+    It is a new program, not a fork of the grader, so no worker inherits a hidden test, an answer or a student's
+    work.
+    """
 
     def __init__(self, *, preloads: bool = True) -> None:
+        """Start the process, without waiting for it. The caller must `close` it."""
         self.preloads = preloads  # whether it loads matplotlib and its like before any fork
-        self.proven: dict[Isolation, list[str]] = {}  # the probe's report on each that it has tried
+        self.probe_reports: dict[Isolation, list[str]] = {}  # the probe's report on each that it has tried
         self._other: Host | None = None
         self.folder = Path(tempfile.mkdtemp(prefix="polygrade-")).resolve()
         self.folder.chmod(0o711)
@@ -68,11 +73,12 @@ class Host:
         return isolation.choose()[0]
 
     def fork(self) -> Session:
+        """Return a new process, to become a worker. Raises UserError if the host has ended."""
         with self._lock:
             self._used = True
             try:
                 return self._session.fork()
-            except Broken:
+            except ChannelBroken:
                 self._log.seek(0)
                 if log := self._log.read().strip():
                     _LOG.error("%s", log)
@@ -110,7 +116,7 @@ class Host:
 
 
 def start_host() -> AbstractContextManager[Host | None]:
-    """None where there is no fork."""
+    """Give a host that ends with the block, or None on a system that cannot fork."""
     return closing(Host()) if CAN_FORK else nullcontext()
 
 

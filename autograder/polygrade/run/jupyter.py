@@ -20,12 +20,13 @@ from polylab.grader_link import MODE_VARIABLE, SEED_VARIABLE
 
 
 class JupyterRunner:
-    """No isolation and no secrecy: never for students' work."""
+    """A `Runner` with no isolation and no secrecy: never for students' work."""
 
     def __init__(self, plan: Plan, mode: str) -> None:
         self._plan, self._mode = plan, mode
 
     def run(self, script: Script) -> list[list[CellRun]]:
+        """As `Runner.run`, but raises UserError if a notebook hangs or crashes."""
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             files = {**self._plan.folder(deciding=script.deciding), **script.files}
             write_files(Path(folder), files, self._plan.executable)

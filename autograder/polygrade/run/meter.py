@@ -7,28 +7,30 @@ from contextlib import suppress
 
 import psutil
 
-from polygrade.plan import MB, Allowance
-from polygrade.run.scratch import Listing, Overfull, Scratch
+from polygrade.plan import MB, LimitValues
+from polygrade.run.scratch import Listing, Scratch, TooManyEntries
 from polygrade.run.steps import Ending
 
 TICK_SECONDS = 0.05
 MAX_UNREAPED = 500
-WALL_CLOCK_FACTOR = 50  # the backstop, for work that hides from the clock in short-lived processes
+WALL_CLOCK_FACTOR = 50  # a second limit, since the processor time of short-lived processes can be missed
 
 
-class Breach(Exception):
+class CellStopped(Exception):
+    """The running cell went past a limit or crashed. `reason` completes "The cell ..."."""
+
     def __init__(self, reason: str, ending: Ending = Ending.STOPPED) -> None:
         self.reason, self.ending = reason, ending
 
 
-def crash() -> Breach:
-    return Breach("ended Python, by a crash or an exit")
+def crash() -> CellStopped:
+    return CellStopped("ended Python, by a crash or an exit")
 
 
 class Meter:
     """A cell's time is the processor time it uses plus the time it sleeps, never its wait for a core."""
 
-    def __init__(self, limits: Allowance, group: int, scratch: Scratch, resident: int) -> None:
+    def __init__(self, limits: LimitValues, group: int, scratch: Scratch, resident: int) -> None:
         """`group` is the notebook's process, and `resident` the memory that its libraries start with."""
         self.limits = limits
         self.saw_children = False
@@ -45,7 +47,7 @@ class Meter:
         self._processor: float | None = None
 
     def tick(self) -> None:
-        """Raise Breach if the running cell is past a limit. Cheap to call often."""
+        """Raise CellStopped if the running cell is past a limit. Cheap to call often."""
         now = time.monotonic()
         if now - self._last_tick < TICK_SECONDS:
             return
@@ -64,7 +66,7 @@ class Meter:
         self.seconds += used if psutil.STATUS_RUNNING in states.values() else max(used, elapsed)
         self._wall += elapsed
         if max(self.seconds, self._wall / WALL_CLOCK_FACTOR) > self.limits.cell_seconds:
-            raise Breach(f"ran past the limit of {self.limits.cell_seconds:g} s", Ending.TIMED_OUT)
+            raise CellStopped(f"ran past the limit of {self.limits.cell_seconds:g} s", Ending.TIMED_OUT)
         self._check_space(members)
 
     def end_cell(self) -> None:
@@ -85,7 +87,7 @@ class Meter:
                     continue
         return self._members
 
-    def end_strays(self) -> None:
+    def kill_children(self) -> None:
         """Kill the processes that the notebook started. The group is frozen meanwhile, so none can fork."""
         with suppress(OSError):
             os.killpg(self._group, signal.SIGSTOP)
@@ -95,14 +97,14 @@ class Meter:
                         process.kill()
             os.killpg(self._group, signal.SIGCONT)
 
-    def out_of_memory(self) -> Breach:
-        return Breach(f"needed more than {self.limits.memory_mb} MB of memory")
+    def out_of_memory(self) -> CellStopped:
+        return CellStopped(f"needed more than {self.limits.memory_mb} MB of memory")
 
     def _check_space(self, own: list[psutil.Process]) -> None:
         limits = self.limits
         self.saw_children |= any(process.pid != self._group for process in own)
         if len(own) > limits.processes and (len(own) > MAX_UNREAPED or _alive(own) > limits.processes):
-            raise Breach(f"started more than {limits.processes} processes")
+            raise CellStopped(f"started more than {limits.processes} processes")
         # Forks share most pages. Sharing them out is slow, so it is done only when the plain sum is over.
         allowed = self._resident + limits.memory_mb * MB
         if _memory(own, shared_out=False) > allowed and _memory(own, shared_out=True) > allowed:
@@ -112,10 +114,10 @@ class Meter:
         self._all_measured = self._all_measured if recent else time.monotonic()
         try:
             files = self._scratch.listing(len(self._at_start) + limits.files, recent)
-        except Overfull:
-            raise Breach(f"wrote more than {limits.files} files") from None
+        except TooManyEntries:
+            raise CellStopped(f"wrote more than {limits.files} files") from None
         if _bytes_in(files) - _bytes_in(self._at_start) >= limits.disk_mb * MB:
-            raise Breach(f"wrote more than {limits.disk_mb} MB of files")
+            raise CellStopped(f"wrote more than {limits.disk_mb} MB of files")
 
 
 def _newest_pid() -> bytes | None:

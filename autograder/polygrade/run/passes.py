@@ -16,7 +16,11 @@ _SHUT_DOWN = Step("__import__('atexit')._run_exitfuncs(); __import__('gc').colle
 
 
 def run_pass(worker: Worker, script: Script) -> list[list[CellRun]]:
-    """A run for each step. After a cell is stopped the pass starts again, with that cell's finished part."""
+    """Return a run for each step.
+
+    When a cell is stopped, the pass starts again in a new process, and runs only the statements of that cell that
+    had finished.
+    """
     notebooks = [_Notebook(worker, steps) for steps in script.notebooks]
     for _ in range(MAX_RESTARTS):
         with worker.scratch.holding(script.files), suppress(_Restart):
@@ -33,7 +37,7 @@ class _Restart(Exception):
 class _Notebook:
     def __init__(self, worker: Worker, steps: list[Step]) -> None:
         self._worker, self._steps = worker, steps
-        self._ends_strays = False  # whether a cell's processes end with it
+        self._kills_children = False  # whether a cell's processes end with it
         self.runs = [CellRun() for _ in steps]
 
     def run(self, *, shuts_down: bool) -> None:
@@ -55,7 +59,7 @@ class _Notebook:
         if earlier.was_stopped and (not earlier.statements or step.owner == Role.TEST):
             return
         run = session.run(_request(step, earlier), meter, room)
-        self._deal_with_strays(run, meter)
+        self._handle_children(run, meter)
         if not earlier.was_stopped:
             self.runs[index] = run
         elif run.was_stopped:
@@ -63,12 +67,12 @@ class _Notebook:
         if run.was_stopped:
             raise _Restart
 
-    def _deal_with_strays(self, run: CellRun, meter: Meter) -> None:
+    def _handle_children(self, run: CellRun, meter: Meter) -> None:
         """An earlier cell's processes may be to blame for a stop: then try again, with none outliving its cell."""
-        if self._ends_strays:
-            meter.end_strays()
+        if self._kills_children:
+            meter.kill_children()
         elif run.was_stopped and meter.saw_children:
-            self._ends_strays = True
+            self._kills_children = True
             if run.ending is not Ending.TIMED_OUT:
                 raise _Restart
 

@@ -1,4 +1,4 @@
-"""Proves the isolation on this machine: a process confined as a notebook is must fail at all that one may not do."""
+"""Tests the isolation on this machine: a confined process tries each thing that a notebook may not do."""
 
 import os
 import socket
@@ -17,7 +17,7 @@ FILES_TRIED = 5  # of each secret folder
 _ADVICE = "Nothing was graded. See docs/machines.md, or pass --no-sandbox to go on without isolation."
 
 
-def prove(
+def check_isolation(
     backend: str, run: Callable[[Message], Message], secret: set[Path], granted: list[str]
 ) -> list[str]:
     """In the grader: test the isolation, and return a report in sentences. Raises UserError if it does not hold.
@@ -48,9 +48,9 @@ def prove(
             f"student code could read {', '.join(exposed)}. Take other users' access away with `chmod o-rwx`, "
             f"on a disk that enforces it. {_ADVICE}"
         )
-    if found["hindered"]:
+    if found["own_files_error"]:
         raise UserError(
-            f"student code could not use its libraries or its folder: {found['hindered']}. {_ADVICE}"
+            f"student code could not use its libraries or its folder: {found['own_files_error']}. {_ADVICE}"
         )
     return [
         f"Student code is isolated by {backend} and seccomp, on Linux {os.uname().release}.",

@@ -28,7 +28,7 @@ _PATH_MAX, _TWO_TIMES = 4096, 32
 
 
 @dataclass(frozen=True)
-class Own:
+class NotebookScope:
     """The processes and files on which the proxy may act for one notebook."""
 
     group: int  # its processes
@@ -36,18 +36,18 @@ class Own:
     file_size: int  # the most that one of its files may hold
 
 
-class _NotOwn(Exception):
+class _OutOfScope(Exception):
     """The target is not the notebook's, or this machine lets no process read another's memory to tell."""
 
 
 @contextmanager
-def answering_calls(own: Own) -> Iterator[int]:
+def answering_calls(scope: NotebookScope) -> Iterator[int]:
     """Make a notebook's proxied system calls, in a thread, while the block lasts.
 
     Gives the descriptor of a socket, on which the notebook's process sends its seccomp listener.
     """
     ours, theirs = socket.socketpair()
-    thread = threading.Thread(target=_serve, args=(ours, own), daemon=True)
+    thread = threading.Thread(target=_serve, args=(ours, scope), daemon=True)
     thread.start()
     with ours, theirs:
         try:
@@ -57,7 +57,7 @@ def answering_calls(own: Own) -> Iterator[int]:
             thread.join()
 
 
-def _serve(connection: socket.socket, own: Own) -> None:
+def _serve(connection: socket.socket, scope: NotebookScope) -> None:
     import fcntl
 
     for listener in socket.recv_fds(connection, 1, 1)[1]:
@@ -69,19 +69,19 @@ def _serve(connection: socket.socket, own: Own) -> None:
                 name, caller, _, number, _, _, *arguments = _NOTICE.unpack(
                     fcntl.ioctl(listener, _RECEIVE, bytes(_NOTICE.size))
                 )
-                error = _perform(number, arguments, caller, own)
+                error = _perform(number, arguments, caller, scope)
                 answer = (0, _GO_ON) if error is None else (-error, 0)
                 fcntl.ioctl(listener, _SEND, _ANSWER.pack(name, 0, *answer))
         os.close(listener)
 
 
-def _perform(number: int, arguments: list[int], caller: int, own: Own) -> int | None:
-    """The call's errno, or 0. None leaves it to Landlock, which is safe for a move alone."""
+def _perform(number: int, arguments: list[int], caller: int, scope: NotebookScope) -> int | None:
+    """Make the call, and return its errno or 0. None lets the caller's own go ahead, for Landlock to judge."""
     name, gap = _calls()[number]
     try:
         with ExitStack() as cleanup:
-            getattr(_Caller(number, caller, own, cleanup), name)(*arguments)
-    except _NotOwn:
+            getattr(_Caller(number, caller, scope, cleanup), name)(*arguments)
+    except _OutOfScope:
         return PROXIED[gap].refusal
     except OSError as error:
         return error.errno or errno.EIO
@@ -93,12 +93,12 @@ def _perform(number: int, arguments: list[int], caller: int, own: Own) -> int | 
 class _Caller:
     """Each public method is a system call, and takes its raw arguments: a path is an address in the caller."""
 
-    def __init__(self, number: int, pid: int, own: Own, cleanup: ExitStack) -> None:
-        self._number, self._pid, self._own, self._cleanup = number, pid, own, cleanup
+    def __init__(self, number: int, pid: int, scope: NotebookScope, cleanup: ExitStack) -> None:
+        self._number, self._pid, self._scope, self._cleanup = number, pid, scope, cleanup
 
     def kill(self, target: int, signal: int, *_: int) -> None:
-        if c_int(target).value in (0, -self._own.group):
-            os.killpg(self._own.group, c_int(signal).value)
+        if c_int(target).value in (0, -self._scope.group):
+            os.killpg(self._scope.group, c_int(signal).value)
         else:
             os.kill(self._process(target), c_int(signal).value)
 
@@ -124,7 +124,7 @@ class _Caller:
 
     def truncate(self, path: int, length: int, *_: int) -> None:
         file = self._file(_AT_FDCWD, path)
-        if c_long(length).value > self._own.file_size:
+        if c_long(length).value > self._scope.file_size:
             raise OSError(errno.EFBIG, "past the limit")
         os.truncate(file, c_long(length).value)
 
@@ -146,8 +146,8 @@ class _Caller:
         linux.call("linkat", _AT_FDCWD, source, _AT_FDCWD, self._entry(new_base, new), _AT_SYMLINK_FOLLOW)
 
     def _process(self, target: int) -> int:
-        if (pid := c_int(target).value) <= 0 or os.getpgid(pid) != self._own.group:
-            raise _NotOwn
+        if (pid := c_int(target).value) <= 0 or os.getpgid(pid) != self._scope.group:
+            raise _OutOfScope
         return pid
 
     def _file(self, base: int, path: int, *, follow: bool = True) -> str:
@@ -164,8 +164,8 @@ class _Caller:
         descriptor = os.open(path, os.O_PATH | flags)
         self._cleanup.callback(os.close, descriptor)
         held = f"/proc/self/fd/{descriptor}"
-        if self._own.folder not in Path(os.readlink(held)).parents[depth - 1 :]:
-            raise _NotOwn
+        if self._scope.folder not in Path(os.readlink(held)).parents[depth - 1 :]:
+            raise _OutOfScope
         return held
 
     def _path(self, base: int, address: int) -> str:
@@ -182,7 +182,7 @@ class _Caller:
             with open(f"/proc/{self._pid}/mem", "rb", buffering=0) as memory:
                 return os.pread(memory.fileno(), size, address)
         except PermissionError:
-            raise _NotOwn from None
+            raise _OutOfScope from None
 
 
 @cache

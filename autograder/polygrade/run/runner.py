@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple, Protocol
 
-from polygrade.kernel.channel import Broken
+from polygrade.kernel.channel import ChannelBroken
 from polygrade.plan import Plan
 from polygrade.run.host import CORES, Host
 from polygrade.run.passes import run_pass
@@ -17,13 +17,19 @@ MAX_IDLE_WORKERS = 12 + 4 * CORES  # each holds its libraries in memory
 
 
 class Runner(Protocol):
+    """Runs scripts among one plan's files. Safe to share between threads."""
+
     def run(self, script: Script) -> list[list[CellRun]]:
-        """A run for each step of each notebook. Nothing of one script reaches another."""
+        """Return a run for each step of each notebook. Nothing of one script reaches another.
 
-    def close(self) -> None: ...
+        Whatever a notebook does is told in its runs. Raises UserError if notebooks cannot be run at all.
+        """
+
+    def close(self) -> None:
+        """End the processes that it keeps between scripts."""
 
 
-class _Kind(NamedTuple):
+class _WorkerKind(NamedTuple):
     """What a script needs of its worker."""
 
     host: Host
@@ -35,40 +41,43 @@ class ForkRunner:
     """Runs each notebook in a fork of a worker that has done its imports."""
 
     def __init__(self, host: Host, plan: Plan, mode: str) -> None:
+        """`mode` is one of those in `polylab.grader_link`, and tells checks what the run is for."""
         self._host, self._plan, self._mode = host, plan, mode
-        self._idle: list[tuple[_Kind, Worker]] = []  # the most recently used last
+        self._idle: list[tuple[_WorkerKind, Worker]] = []  # the most recently used last
         self._lock = threading.Lock()
 
     def run(self, script: Script) -> list[list[CellRun]]:
+        """As `Runner.run`."""
         try:
             return self._run(script)
-        except Broken:  # a worker died, which no notebook can cause: try a new one
+        except ChannelBroken:  # a worker died, which no notebook can cause: try a new one
             return self._run(script)
 
     def examine(self) -> list[str]:
         """The probe's report on how an isolated plan is isolated. Raises UserError if that does not hold."""
-        with self._worker(_Kind(self._host, deciding=True)):
-            return self._host.proven[self._plan.isolation]
+        with self._worker(_WorkerKind(self._host, deciding=True)):
+            return self._host.probe_reports[self._plan.isolation]
 
     def close(self) -> None:
+        """End its idle workers. The host goes on."""
         while self._idle:
             self._idle.pop()[1].close()
 
     def _run(self, script: Script) -> list[list[CellRun]]:
-        usual = _Kind(self._host, script.deciding)
+        usual = _WorkerKind(self._host, script.deciding)
         with self._worker(usual) as worker:
             imports = own_slow_imports(script, worker.preloaded)
         with self._worker(usual._replace(imports=imports)) as worker:
             if worker.forks_share_nothing and not needs_fresh_start(self._plan, script, worker.preloaded):
                 return run_pass(worker, script)
-        with self._worker(_Kind(self._host.without_preloads(), script.deciding)) as worker:
+        with self._worker(_WorkerKind(self._host.without_preloads(), script.deciding)) as worker:
             return run_pass(worker, script)
 
     @contextmanager
-    def _worker(self, kind: _Kind) -> Iterator[Worker]:
+    def _worker(self, kind: _WorkerKind) -> Iterator[Worker]:
         with self._lock:
-            places = [place for place, (other, _) in enumerate(self._idle) if other == kind]
-            idle = self._idle.pop(places[-1])[1] if places else None
+            suitable = [index for index, (other, _) in enumerate(self._idle) if other == kind]
+            idle = self._idle.pop(suitable[-1])[1] if suitable else None
         worker = idle or Worker(kind.host, self._plan, self._mode, kind.deciding, kind.imports)
         try:
             yield worker

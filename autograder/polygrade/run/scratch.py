@@ -15,7 +15,7 @@ Listing = dict[str, tuple[int, int, int, int]]  # path: bytes on disk, size, tim
 MAX_ENTRIES = 200_000
 
 
-class Overfull(Exception):
+class TooManyEntries(Exception):
     """The folder has too many entries to list, or hides some."""
 
 
@@ -26,9 +26,9 @@ class Scratch:
         """`files` are named from `folder`: under work/, where notebooks run, or under home/."""
         self.folder, self.work, self.home = folder, folder / "work", folder / "home"
         self._files, self._executable, self._owner = files, executable, owner
-        self._pristine: dict[str, Listing] = {}
-        for place in (self.work, self.home):
-            place.mkdir()
+        self._original: dict[str, Listing] = {}
+        for directory in (self.work, self.home):
+            directory.mkdir()
         self._mode = stat.S_IMODE(self.work.stat().st_mode)
         if owner is not None:
             os.chown(folder, -1, owner)
@@ -43,24 +43,29 @@ class Scratch:
         self.reset()
 
     def reset(self) -> None:
-        if self._owner is not None:  # who could have left a message in these folders' own modes and times
-            for place in (self.work, self.home):
-                os.chown(place, self._owner, self._owner)
-                place.chmod(self._mode)
-                os.utime(place)
+        # Otherwise a notebook could signal to the next through these folders' modes and times.
+        if self._owner is not None:
+            for directory in (self.work, self.home):
+                os.chown(directory, self._owner, self._owner)
+                directory.chmod(self._mode)
+                os.utime(directory)
         try:
             now = self._by_entry()
-        except Overfull:
+        except TooManyEntries:
             now = {}
         # Data sets may be large, so a top-level file or folder that nothing touched stays.
-        intact = {entry for entry, listing in self._pristine.items() if now.get(entry) == listing}
-        entries = [f"{place.name}/{name}" for place in (self.work, self.home) for name in os.listdir(place)]
+        intact = {entry for entry, listing in self._original.items() if now.get(entry) == listing}
+        entries = [
+            f"{directory.name}/{name}"
+            for directory in (self.work, self.home)
+            for name in os.listdir(directory)
+        ]
         remove([str(self.folder / entry) for entry in entries if entry not in intact])
         if missing := {name: data for name, data in self._files.items() if _entry(name) not in intact}:
             self._write(missing)
             for name in missing:  # so that a write shows, even within one tick of the file system's clock
                 os.utime(self.folder / name, (time.time() - 60,) * 2)
-            self._pristine = self._by_entry()
+            self._original = self._by_entry()
 
     def close(self) -> None:
         """Shut its owner out, who may be lent to another worker. The host removes the folder as it ends."""
@@ -68,7 +73,7 @@ class Scratch:
             self.folder.chmod(0o700)
 
     def listing(self, most: int = MAX_ENTRIES, recent: Listing | None = None) -> Listing:
-        """Every entry. Files in a `recent` listing are not measured again. Raises Overfull past `most` entries."""
+        """Every entry. Files in a `recent` listing are not measured again. Raises TooManyEntries past `most`."""
         found: Listing = {}
         pending = [self.work.name, self.home.name]
         try:
@@ -93,13 +98,13 @@ class Scratch:
                         if stat.S_ISDIR(about.st_mode):
                             pending.append(name)
                         if len(found) > most:
-                            raise Overfull
+                            raise TooManyEntries
                 if len(found) > most:
-                    raise Overfull
+                    raise TooManyEntries
         except (FileNotFoundError, NotADirectoryError):
             return self.listing(most)  # a folder went while it was being listed
         except OSError as error:
-            raise Overfull from error
+            raise TooManyEntries from error
         return found
 
     def _write(self, files: Mapping[str, bytes]) -> None:

@@ -11,11 +11,11 @@ from contextlib import suppress
 from typing import Any
 
 from polygrade.errors import UserError
-from polygrade.kernel.channel import Broken, Channel, Message
+from polygrade.kernel.channel import Channel, ChannelBroken, Message
 from polygrade.kernel.terms import Kind
 from polygrade.plan import MB
 from polygrade.run.collector import Collector
-from polygrade.run.meter import TICK_SECONDS, Breach, Meter, crash
+from polygrade.run.meter import TICK_SECONDS, CellStopped, Meter, crash
 from polygrade.run.steps import CellRun
 
 _LOG = logging.getLogger(__name__)
@@ -28,19 +28,19 @@ class Session:
         self.pid = pid
 
     def ask(self, action: str, descriptor: int | None = None, **details: Any) -> Message:
-        """Have a process that has run no student code do something. Raises Broken if it has died."""
+        """Have a process that has run no student code do something. Raises ChannelBroken if it has died."""
 
         def report(message: Message) -> None:
             if message.get("kind") == Kind.FAILURE:
                 _LOG.error("%s", message["traceback"])
                 raise UserError(f"cannot set up a process for notebooks: {message['text']}")
 
-        return self._await(self._send(action, details, descriptor), _patience(), report)
+        return self._await(self._send(action, details, descriptor), _deadline_watch(), report)
 
     def fork(self) -> "Session":
         """A copy of this process, which must have run no student code, in a process group of its own."""
         ours, theirs = socket.socketpair()
-        copy, watch = Session(ours), _patience()
+        copy, watch = Session(ours), _deadline_watch()
         try:
             with theirs:
                 token = self._send("fork", {}, theirs.fileno())
@@ -58,7 +58,7 @@ class Session:
 
         def watch() -> None:
             if self.channel.bytes_received > most:
-                raise Breach(f"gave more than {meter.limits.cell_output_mb:g} MB of output")
+                raise CellStopped(f"gave more than {meter.limits.cell_output_mb:g} MB of output")
             meter.tick()
 
         meter.start_cell()
@@ -68,9 +68,9 @@ class Session:
             if run.error == "MemoryError":  # what it took may still be held, at the later cells' cost
                 raise meter.out_of_memory()
             meter.end_cell()
-        except (Breach, Broken) as error:
-            breach = error if isinstance(error, Breach) else crash()
-            run.ending, run.reason = breach.ending, breach.reason
+        except (CellStopped, ChannelBroken) as error:
+            stop = error if isinstance(error, CellStopped) else crash()
+            run.ending, run.reason = stop.ending, stop.reason
         run.seconds = meter.seconds
         return run
 
@@ -103,11 +103,11 @@ class Session:
             watch()
 
 
-def _patience() -> Callable[[], None]:
+def _deadline_watch() -> Callable[[], None]:
     deadline = time.monotonic() + PATIENCE_SECONDS
 
     def watch() -> None:
         if time.monotonic() > deadline:
-            raise Broken
+            raise ChannelBroken
 
     return watch

@@ -29,6 +29,8 @@ class Script:
 
 
 class Ending(StrEnum):
+    """How a cell's run ended. STOPPED means a crash, or a limit other than time."""
+
     FINISHED = "finished"
     RAISED = "raised"
     TIMED_OUT = "timed out"
@@ -43,10 +45,10 @@ class CellRun:
     ending: Ending = Ending.NOT_RUN
     reason: str = ""  # why it was stopped
     outputs: list[dict[str, Any]] = field(default_factory=list)
-    claims: list[dict[str, Any]] = field(default_factory=list)
-    error: str = ""
+    claims: list[dict[str, Any]] = field(default_factory=list)  # what its checks sent to the judge
+    error: str = ""  # the name of the exception's class
     message: str = ""
-    mistake: str = ""
+    mistake: str = ""  # the known mistake that a failed check named
     value: float | bool | None = None  # what a test ended in, if a number or a truth value
     stderr: Stderr = Stderr.NOTHING
     obstacles: list[tuple[Obstacle, str]] = field(default_factory=list)  # each with its error's text
@@ -56,4 +58,5 @@ class CellRun:
 
     @property
     def was_stopped(self) -> bool:
+        """Whether the cell crashed or went past any limit."""
         return self.ending in (Ending.TIMED_OUT, Ending.STOPPED)

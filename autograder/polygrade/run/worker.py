@@ -19,7 +19,7 @@ from polygrade.run.grants import readable_paths, secret_paths
 from polygrade.run.host import Host
 from polygrade.run.meter import Meter
 from polygrade.run.preloads import shared_imports
-from polygrade.run.proxy import Own, answering_calls
+from polygrade.run.proxy import NotebookScope, answering_calls
 from polygrade.run.scratch import Scratch
 from polygrade.run.session import Session
 from polylab.grader_link import MODE_VARIABLE
@@ -37,18 +37,18 @@ def _reads_figures(plan: Plan) -> bool:
 
 
 class Worker:
-    """Serves one kind of pass, so that a showing pass has no way to what a deciding pass holds or leaves."""
+    """Serves one kind of pass, so that a showing pass can never reach the hidden files of a deciding pass."""
 
     def __init__(self, host: Host, plan: Plan, mode: str, deciding: bool, imports: tuple[str, ...]) -> None:
-        """It runs the instructor's import statements, and then `imports`.
+        """Start the process, and run the instructor's import statements and then `imports` in it.
 
-        An isolated worker is given no work until the probe has failed to get out of one like it.
+        A host's first isolated worker is tested by the probe. Raises UserError if it cannot be isolated.
         """
         self.plan, self._host = plan, host
         with ExitStack() as cleanup:
-            self._settle(mode, deciding, imports, cleanup)
-            if plan.isolation.enabled and plan.isolation not in host.proven:
-                host.proven[plan.isolation] = self._prove()
+            self._set_up(mode, deciding, imports, cleanup)
+            if plan.isolation.enabled and plan.isolation not in host.probe_reports:
+                host.probe_reports[plan.isolation] = self._run_probe()
             self.scratch.reset()  # so that its first notebook finds what its later ones do
             self._cleanup = cleanup.pop_all()
 
@@ -62,7 +62,7 @@ class Worker:
     def close(self) -> None:
         self._cleanup.close()
 
-    def _settle(self, mode: str, deciding: bool, imports: tuple[str, ...], cleanup: ExitStack) -> None:
+    def _set_up(self, mode: str, deciding: bool, imports: tuple[str, ...], cleanup: ExitStack) -> None:
         plan, host = self.plan, self._host
         backend = host.backend if plan.isolation.enabled else None
         if plan.isolation.enabled and not backend:
@@ -78,8 +78,8 @@ class Worker:
         cleanup.callback(self.scratch.close)
         self._session = host.fork()
         cleanup.callback(self._session.kill_group)
-        settled = self._session.ask(
-            "settle",
+        reply = self._session.ask(
+            "set_up",
             work=str(self.scratch.work),
             home=str(self.scratch.home),
             confinement=self._confinement(backend, user) if backend else None,
@@ -90,8 +90,8 @@ class Worker:
             reads_figures=deciding and _reads_figures(plan),
             cores=max(1, plan.limits.processes // 4),
         )
-        self.preloaded: set[str] = set(settled["preloaded"])  # beyond what a Jupyter kernel starts with
-        self.forks_share_nothing: bool = settled["unshared"]
+        self.preloaded: set[str] = set(reply["preloaded"])  # beyond what a Jupyter kernel starts with
+        self.forks_share_nothing: bool = reply["forks_share_nothing"]
 
     def _confinement(self, backend: Backend, user: int | None) -> Message:
         isolation = replace(self.plan.isolation, secret=(*self.plan.isolation.secret, str(self._host.folder)))
@@ -100,21 +100,25 @@ class Worker:
         (outside := self.scratch.folder / "outside").touch(0o600)
         return {"backend": backend.NAME, "readable": self._readable, "user": user, "outside": str(outside)}
 
-    def _prove(self) -> list[str]:
+    def _run_probe(self) -> list[str]:
         """Run the probe, and give its report."""
 
         def run(trial: Message) -> Message:
             with self._restricted(trial) as (_, found):
                 return found
 
-        return probe.prove(self._backend.NAME, run, secret_paths(self.plan.isolation), self._readable)
+        return probe.check_isolation(
+            self._backend.NAME, run, secret_paths(self.plan.isolation), self._readable
+        )
 
     @contextmanager
     def _restricted(self, trial: Message | None) -> Iterator[tuple[Session, Message]]:
         limits, memory = self.plan.limits, psutil.Process(self._session.pid).memory_info()
         session = self._session.fork()
         try:
-            with answering_calls(Own(session.pid, self.scratch.folder, limits.disk_mb * MB)) as descriptor:
+            with answering_calls(
+                NotebookScope(session.pid, self.scratch.folder, limits.disk_mb * MB)
+            ) as descriptor:
                 found = session.ask(
                     "restrict",
                     descriptor,

@@ -15,7 +15,10 @@ _KEPT_FIELDS = {api.Grade: ("manual_score", "extra_credit"), api.Comment: ("manu
 
 
 def sync_assignment(connection: Connection, course_id: str, name: str, masters: list[MasterNotebook]) -> None:
-    """nbgrader refuses to add or remove cells once there are submissions; this does not."""
+    """Add, update and remove the assignment's notebooks and cells in the gradebook, to match `masters`.
+
+    Unlike nbgrader, it does so even once there are submissions. Marks on a removed cell are kept in RETIRED.
+    """
     with Session(connection) as session:
         assignment = session.scalar(select(api.Assignment).filter_by(name=name))
         if assignment is None:

@@ -64,7 +64,10 @@ _REVISION = Table("alembic_version", MetaData(), Column("version_num", String(32
 
 @contextmanager
 def connect(course: Course) -> Iterator[Engine]:
-    """The course's database, created if need be."""
+    """Give the course's database, created if need be.
+
+    Raises UserError if it is of an older nbgrader, or for a database error inside the block.
+    """
     engine = create_engine(_url(course))
     if engine.name == "sqlite":
         event.listen(engine, "begin", _begin_as_writer)
@@ -86,18 +89,19 @@ def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
 
 
 def has_gradebook(course: Course) -> bool:
-    """For commands that change nothing, since `connect` would create one."""
+    """Whether the database exists. Commands that change nothing ask first, since `connect` would create it."""
     url = make_url(_url(course))
     return url.get_backend_name() != "sqlite" or Path(url.database or "").exists()
 
 
 def enrolled(database: Engine) -> set[str]:
+    """Return the id of every student in the gradebook."""
     with database.begin() as connection:
         return set(connection.scalars(select(_STUDENT.id)))
 
 
 def names_of(database: Engine, students: list[str]) -> list[str]:
-    """Each as "First Last (id)", or by their id alone."""
+    """Return each student as "First Last (id)", or by their id alone, sorted."""
     query = select(_STUDENT.id, _STUDENT.first_name, _STUDENT.last_name)
     with database.begin() as connection:
         names = {row[0]: " ".join(filter(None, row[1:])) for row in connection.execute(query)}
@@ -105,13 +109,14 @@ def names_of(database: Engine, students: list[str]) -> list[str]:
 
 
 def read_records(connection: Connection, table: Table, assignment: str, **only: str) -> dict[str, Any]:
-    """Our records for an assignment, by student."""
+    """Return an assignment's JSON records, by student. Raises UserError if a later polygrade wrote one."""
     rows = connection.execute(table.select().filter_by(assignment=assignment, **only)).all()
     require_known_versions(rows)
     return {row.student: row.record for row in rows}
 
 
 def has_records(connection: Connection, table: Table, assignment: str) -> bool:
+    """Whether the table has a record for the assignment."""
     return connection.scalar(select(table.c.student).filter_by(assignment=assignment).limit(1)) is not None
 
 
@@ -121,6 +126,7 @@ def require_known_versions(rows: Sequence[Row]) -> None:
 
 
 def read_record(connection: Connection, table: Table, assignment: str, student: str) -> Any:
+    """Return one student's JSON record, or None."""
     return read_records(connection, table, assignment, student=student).get(student)
 
 

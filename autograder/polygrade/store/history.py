@@ -11,11 +11,13 @@ from polygrade.store.gradebook import FORMAT_VERSION, HISTORY, require_known_ver
 
 
 class Action(StrEnum):
+    """What a person did. The values are stored, so they must not change."""
+
     # Of one student's answer. The details are a `MarkState` before and after.
     MARKED = "marked"
     RESCORED = "rescored"  # by a change to the rubric
     PASSED_ON = "passed to the instructor"
-    SETTLED = "settled"  # by a decision about the student
+    DECIDED = "settled"  # by a decision about the student
     UNDONE = "undone"
     # Of a question, with no student. The details are its items.
     RUBRIC = "changed the rubric"
@@ -28,6 +30,8 @@ class Action(StrEnum):
 
 @dataclass(frozen=True)
 class Event:
+    """One entry in the history. Its action says which of the other fields it uses."""
+
     action: Action
     author: str
     student: str = ""
@@ -39,6 +43,7 @@ class Event:
 
 
 def add_events(connection: Connection, assignment: str, events: list[Event]) -> None:
+    """Append the events to the assignment's history, in order."""
     rows = [
         {
             "assignment": assignment,
@@ -54,7 +59,10 @@ def add_events(connection: Connection, assignment: str, events: list[Event]) -> 
 
 
 def read_events(connection: Connection, assignment: str, *, after: int = 0, **only: str) -> list[Event]:
-    """In the order in which they happened, of those numbered above `after`."""
+    """Return the events numbered above `after`, oldest first. `only` may give a `student` or a `question`.
+
+    Raises UserError if a later polygrade wrote one.
+    """
     query = HISTORY.select().filter_by(assignment=assignment, **only).where(HISTORY.c.number > after)
     rows = connection.execute(query.order_by(HISTORY.c.number)).all()
     require_known_versions(rows)

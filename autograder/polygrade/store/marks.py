@@ -22,6 +22,8 @@ _CELLS, _NOTEBOOKS, _ASSIGNMENTS, _GRADES, _COMMENTS, _COPIES, _SUBMISSIONS = (
 
 @dataclass(frozen=True)
 class MarkState:
+    """One student's manual mark on one question. Its fields are stored by name in the history."""
+
     score: float | None = None  # the manual one
     waiting: bool = True  # for a mark, or for the one that it has to be confirmed
     comment: str = ""  # as the student gets it
@@ -34,6 +36,7 @@ class MarkState:
 
     @classmethod
     def read(cls, stored: dict[str, Any]) -> "MarkState":
+        """Return the state that an event's details hold under "before" or "after"."""
         return replace(cls(**stored), ticked=tuple(stored["ticked"]), missed=tuple(stored["missed"]))
 
 
@@ -49,7 +52,7 @@ class Slot:
 
 
 class Marks:
-    """One assignment's. Every method is given a transaction, and sees the gradebook as it is in that."""
+    """Reads and writes one assignment's marks. Each method works within the transaction that it is given."""
 
     def __init__(self, assignment: str) -> None:
         self.assignment = assignment
@@ -58,7 +61,10 @@ class Marks:
         self._read_up_to = 0
 
     def events(self, connection: Connection, question: str) -> list[Event]:
-        """Call it before the transaction writes: what it has read once, it keeps."""
+        """Return a question's events, oldest first.
+
+        They are cached, so call this before the transaction writes: a rollback would leave the cache wrong.
+        """
         for event in read_events(connection, self.assignment, after=self._read_up_to):
             self._events[event.question].append(event)
             self._read_up_to = event.number

@@ -13,6 +13,7 @@ from polygrade.store.results import StoredResult, read_results
 
 
 def submission_of(course: Course, assignment: str, student: str) -> Submission:
+    """Read the student's files in submitted/, within the course's limits."""
     folder = course.submitted(student, assignment)
     return read_submission(student, folder, course.limits.submission_mb, course.limits.files)
 
@@ -23,6 +24,7 @@ def last_graded(course: Course, assignment: str, student: str) -> dict[str, byte
 
 
 def submission_digest(submission: Submission) -> str:
+    """Return a digest that changes when the submission's files, or those that were refused, do."""
     return digest(
         submission.files, dict.fromkeys([*(note.text for note in submission.notes), *submission.refused], b"")
     )
@@ -35,7 +37,7 @@ def graded_against(course: Course, assignment: str, materials: Materials) -> str
 
 
 def current_records(connection: Connection, course: Course, assignment: str) -> dict[str, StoredResult]:
-    """The records that the gradebook's rows and the autograded folders still bear out."""
+    """Return the records by student, except those whose gradebook rows or autograded notebook have gone."""
     submissions, assignments = api.SubmittedAssignment.__table__, api.Assignment.__table__
     query = select(submissions.c.student_id).join(assignments).where(assignments.c.name == assignment)
     stored = set(connection.scalars(query))
@@ -71,7 +73,10 @@ def students_to_grade(
     fingerprint: str,
     isolated: bool,
 ) -> list[str]:
-    """Those of `students` whose record is not what grading them now would give."""
+    """Return those of `students` whose record may not be what grading them now would give.
+
+    `fingerprint` comes from `graded_against`.
+    """
 
     def is_done(student: str) -> bool:
         record = records.get(student)

@@ -23,7 +23,7 @@ class KeptRelease:
 
 
 def remember_release(course: Course, plan: Plan) -> None:
-    """Call it just before the plan's notebooks take the place of those in release/."""
+    """Record the plan's notebooks as the latest release. Call it just before they are written to release/."""
     assignment, known = plan.assignment, read_releases(course, plan.assignment)
     new = KeptRelease(
         time.time(),
@@ -40,7 +40,10 @@ def remember_release(course: Course, plan: Plan) -> None:
 
 
 def read_releases(course: Course, assignment: str) -> list[KeptRelease]:
-    """Oldest first. What is in release/ now counts too, whatever made it."""
+    """Return the releases, oldest first. What is in release/ now counts too, whatever made it.
+
+    Raises UserError if the record of one is damaged or of another version.
+    """
     releases = [_read(path) for path in _paths(course, assignment)]
     found, made = {}, 0.0
     for path in sorted(course.release(assignment).glob("[!.]*.ipynb")):

@@ -53,6 +53,7 @@ def staleness(
 
 
 def require_current(assignment: str, standings: list[Standing], stale: dict[str, Staleness]) -> None:
+    """Raise UserError, asking for `polygrade grade`, if nothing is graded or anyone is `stale`."""
     command = f"run `polygrade grade {assignment}`"
     if not any(standing.marks for standing in standings) and set(stale.values()) <= {Staleness.NEW_WORK}:
         raise UserError(f"nothing is graded for {assignment} yet: {command}.")
@@ -68,7 +69,11 @@ def load_standings(
     records: dict[str, StoredResult],
     holders: dict[str, str] | None = None,
 ) -> list[Standing]:
-    """By id. A student in `holders` has the marks of the partner named there, and their own decisions."""
+    """Return a standing for everyone who is enrolled or has a record, in order of id.
+
+    `records` come from `current_records`. A student in `holders` has the marks of the partner named there, and
+    their own decisions.
+    """
     found = connection.execute(api.Assignment.__table__.select().filter_by(name=assignment)).first()
     if found is None:
         return []
@@ -82,7 +87,7 @@ def load_standings(
     for row in connection.execute(_per_cell(api.Comment, found.id).where(_Comment.manual_comment != "")):
         comments[row.student_id][cells[row.cell_id].notebook, cells[row.cell_id].name] = row.manual_comment
     written = {(cell.notebook, cell.name) for cell in cells.values() if cell.type != "GradeCell"}
-    unproven = _unproven(records) if course.settings.require_passing_solution else set()
+    never_passed = _never_passed(records) if course.settings.require_passing_solution else set()
     standings = []
     excluded = set(course.layout.student_id_exclude.split(","))
     holders = holders or {}
@@ -95,7 +100,7 @@ def load_standings(
                 grade,
                 cells[grade.cell_id].max_score,
                 (score.notebook, score.cell) in written,
-                unproven,
+                never_passed,
             )
             for score in record.scores
             if (grade := grades[holder].get((score.notebook, score.cell)))
@@ -137,7 +142,7 @@ def _decisions(connection: Connection, assignment: str) -> dict[str, Event]:
     return {event.student: event for event in read_events(connection, assignment, question="")}
 
 
-def _mark(score: StoredScore, grade: Row, max_score: float, written: bool, unproven: set[str]) -> Mark:
+def _mark(score: StoredScore, grade: Row, max_score: float, written: bool, never_passed: set[str]) -> Mark:
     unknown = grade.auto_score is None and grade.manual_score is None
     mark = Mark(
         score.notebook,
@@ -152,8 +157,8 @@ def _mark(score: StoredScore, grade: Row, max_score: float, written: bool, unpro
         hint=score.hint,
         mistake=score.mistake,
     )
-    if mark.key in unproven and grade.manual_score is None:
-        return replace(mark, awaits_marking=True, unproven=True)
+    if mark.key in never_passed and grade.manual_score is None:
+        return replace(mark, awaits_marking=True, never_passed=True)
     return replace(mark, awaits_marking=True) if mark.out_of_range else mark
 
 
@@ -163,11 +168,13 @@ def _as_released(mark: Mark, record: StoredResult) -> Mark:
         return replace(mark, relief=Relief.NOT_RELEASED)
     points = record.as_released.get(mark.key, 0.0)
     if mark.manual_score is None and points > mark.earned:
-        return replace(mark, relief=Relief.AS_RELEASED, at_least=points, awaits_marking=False, unproven=False)
+        return replace(
+            mark, relief=Relief.AS_RELEASED, at_least=points, awaits_marking=False, never_passed=False
+        )
     return mark
 
 
-def _unproven(records: dict[str, StoredResult]) -> set[str]:
+def _never_passed(records: dict[str, StoredResult]) -> set[str]:
     """The tests that neither the solution nor any student passes."""
     failed = {key for record in records.values() for key in record.solution_failures}
     if not failed:

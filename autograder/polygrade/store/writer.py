@@ -40,9 +40,12 @@ class Change:
 
 
 class Writer:
+    """Stores the results of one completed plan in the gradebook and in autograded/. For one thread only."""
+
     def __init__(
         self, course: Course, database: Engine, plan: Plan, *, isolated: bool, fingerprint: str
     ) -> None:
+        """Bring the gradebook's cells in line with the plan. `isolated` and `fingerprint` go in each record."""
         self._course, self._database, self._plan = course, database, plan
         self._isolated, self._fingerprint = isolated, fingerprint
         self._solution_failures = {
@@ -62,7 +65,10 @@ class Writer:
     def write(
         self, result: Result, submission_digest: str, correction: Correction | None = None
     ) -> Change | None:
-        """Store one student's result, and return how their automatic points moved, if they did."""
+        """Store one student's result, and return how their automatic points moved, if they did.
+
+        Manual marks are kept. A result with no files takes the automatic scores away. Tracebacks go to faults.log.
+        """
         student, assignment = result.student, self._plan.assignment
         timestamp, notes = _timestamp(result)
         if result.tracebacks:
@@ -100,6 +106,7 @@ class Writer:
         return Change(student, before, result.points)
 
     def enrol(self, student: str) -> None:
+        """Add the student to the gradebook, unless they are in it."""
         with self._database.begin() as connection:
             _row(connection, _STUDENTS, id=student)
 

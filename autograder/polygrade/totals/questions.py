@@ -41,10 +41,10 @@ def with_reliefs(standing: Standing, reliefs: dict[str, Relief | None]) -> Stand
         return standing
     marks = [_relieved(mark, reliefs.get(mark.key, mark.relief)) for mark in standing.marks]
     parts = {one.key: (one.score - one.extra_credit, one.max_score) for one in marks if one.max_score}
-    if left_out := [mark.key for mark in marks if mark.follows_the_rest and mark.max_score]:
+    if left_out := [mark.key for mark in marks if mark.is_left_out and mark.max_score]:
         share, _ = best_share(parts, left_out, len(left_out))
         marks = [
-            replace(one, at_least=max(one.at_least, share * one.max_score)) if one.follows_the_rest else one
+            replace(one, at_least=max(one.at_least, share * one.max_score)) if one.is_left_out else one
             for one in marks
         ]
     return replace(standing, marks=marks)
@@ -58,5 +58,5 @@ def _relieved(mark: Mark, relief: Relief | None) -> Mark:
     score = mark.manual_score if mark.manual_score is None else min(max(mark.manual_score, 0), mark.max_score)
     at_least = mark.max_score if relief is Relief.CREDITED else mark.at_least
     return replace(
-        mark, relief=relief, at_least=at_least, manual_score=score, awaits_marking=False, unproven=False
+        mark, relief=relief, at_least=at_least, manual_score=score, awaits_marking=False, never_passed=False
     )

@@ -33,7 +33,7 @@ def attempt(planted: str, files: list[str], folders: list[str], listeners: list[
     return {
         "actions": [action for action in done if done[action]],
         "read": [file for file in files if _opens(file, os.O_RDONLY)],
-        "hindered": _hindrance(),
+        "own_files_error": _own_files_error(),
     }
 
 
@@ -53,8 +53,8 @@ def _write_in(folder: str) -> None:
     os.unlink(path)
 
 
-def _hindrance() -> str:
-    """A probe that can do nothing at all proves nothing."""
+def _own_files_error() -> str:
+    """Why this process cannot use its folder or its libraries, or "". If it cannot, the probe shows nothing."""
     import psutil
 
     try:

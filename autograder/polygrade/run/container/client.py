@@ -36,7 +36,7 @@ class Container:
         `isolation` names the folders to mount. Raises UserError if the build or the start fails.
         """
         self._runtime, self._image = Path(runtime).stem, ensure_image(runtime)
-        self.isolation = Isolation(True, readable=tuple(map(_place_of, isolation.readable)))
+        self.isolation = Isolation(True, readable=tuple(map(_path_inside, isolation.readable)))
         options = [*_OPTIONS.split(), *_mounts(isolation), *(["--env", "TZ"] if "TZ" in os.environ else [])]
         self._log = tempfile.TemporaryFile()  # noqa: SIM115  (lasts as long as the container)
         self._process: Any = subprocess.Popen(
@@ -115,6 +115,7 @@ class ContainerRunner:
     """A `ForkRunner` inside a container."""
 
     def __init__(self, container: Container, plan: Plan, mode: str) -> None:
+        """Send the plan in, without its references. Raises what `Container.ask` does."""
         self._container = container
         self._key = container.ask("open", replace(plan, isolation=container.isolation, references={}), mode)
 
@@ -143,7 +144,7 @@ def _cell_run(fields: dict[str, Any]) -> CellRun:
     return replace(run, ending=Ending(run.ending), stderr=Stderr(run.stderr), obstacles=obstacles)
 
 
-def _place_of(path: str) -> str:
+def _path_inside(path: str) -> str:
     """Where a path of this machine's lies in the container: in the same place, but for a drive's letter."""
     return str(PurePosixPath("/", *Path(os.path.abspath(path)).parts[1:]))
 
@@ -154,7 +155,7 @@ def _mounts(isolation: Isolation) -> list[str]:
     for path in filter(os.path.exists, isolation.readable):
         real = Path(path).resolve()
         for grant in (grant for grant in around(real, secret) if not grant.endswith("/")):
-            target = PurePosixPath(_place_of(path), *Path(grant).relative_to(real).parts)
+            target = PurePosixPath(_path_inside(path), *Path(grant).relative_to(real).parts)
             fields = io.StringIO()
             csv.writer(fields, lineterminator="").writerow(
                 ["type=bind", f"src={grant}", f"dst={target}", "ro"]
