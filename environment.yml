@@ -2,23 +2,24 @@ name: polygrade
 channels:
   - conda-forge
   - nodefaults
+# As in pyproject.toml. Beside each upper bound are the undocumented parts that we rely on.
 dependencies:
-  - python>=3.11
+  - python>=3.11  # _multiprocessing.SemLock
   - beautifulsoup4>=4.13
   - filelock>=3.13
-  - ipykernel>=6.29
-  - ipython>=9
+  - ipykernel>=6.29,<8  # ZMQInteractiveShell is driven without its app
+  - ipython>=9,<10  # _format_exception_for_storage, _run_cell, _showtraceback, _checkers; print_figure is patched
   - ipywidgets>=8.1
   - jinja2>=3.1
   - markupsafe>=2.1
-  - matplotlib-base>=3.11
+  - matplotlib-base>=3.11,<3.12  # _pylab_helpers
   - mistune>=3.1
-  - nbclient>=0.10
-  - nbconvert>=7.16
+  - nbclient>=0.10,<0.12  # NotebookClient's output and clear_output are overridden
+  - nbconvert>=7.16.5,<8  # MathBlockParser, MathInlineParser
   - nbformat>=5.10
   - nh3>=0.3
   - numpy>=2.0
-  - pandas>=2.2
+  - pandas>=2.2.2,<4  # TimeSeries_DateFormatter
   - pillow>=10
   - psutil>=6
   - pygments>=2.18
@@ -34,8 +35,8 @@ dependencies:
   - pip
   - pip:
       - latex2mathml>=3.77
-      - nbgrader>=0.9.6,<0.9.7
+      - nbgrader>=0.9.6,<0.9.7  # its tables are queried, and nbgrader_hooks wraps its methods
       - plotchecker>=0.2
       - py-landlock>=0.1.1; sys_platform == 'linux'
-      - pyseccomp>=0.1.2,<0.2; sys_platform == 'linux'
+      - pyseccomp>=0.1.2,<0.2; sys_platform == 'linux'  # _libseccomp, SyscallFilter._filter
       - .
