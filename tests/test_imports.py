@@ -27,6 +27,7 @@ def test_a_command_imports_no_slow_library_that_it_does_not_need(command, unwant
 
 def test_a_postponed_module_works_when_nbgrader_calls_it(tmp_path):
     (tmp_path / "work.zip").write_bytes(kit.zipped({"a.txt": "text"}))
+    (tmp_path / "out").mkdir()
     code = (
         "import sys, polygrade.course; from nbgrader import utils; "
         "assert 'setuptools' not in sys.modules; utils.unzip('work.zip', 'out')"

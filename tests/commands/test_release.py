@@ -96,7 +96,7 @@ def test_solutions_hold_answers_and_outputs_but_no_hidden_test(course):
 
 
 def test_release_works_where_there_is_no_fork(tmp_path, monkeypatch):
-    for module in ("engine.local", "run.host"):
+    for module in ("grading.engine", "run.host"):
         monkeypatch.setattr(f"polygrade.{module}.CAN_FORK", False)
     name = "ps5-bias-variance"
     polygrade(kit.our_course(tmp_path, name), "release")
