@@ -315,7 +315,8 @@ def test_the_helper_spares_only_figures_that_nobody_sees_or_tests(engine, tmp_pa
     with kit.Lab.open(engine, kit.make_course(tmp_path, cells)) as lab:
         result = lab.grade(lab.notebook({"a": cells[2].source}))
     assert points(result) == {"1-test": 1}
-    assert "image/png" in json.dumps(kit.find(json.loads(result.files["hw.ipynb"]), "figure"))
+    notebook = json.loads(result.files["hw.ipynb"])
+    assert "image/png" in json.dumps(notebook["cells"][kit.find(notebook, "figure")])
 
 
 def test_parts_share_a_folder_and_may_run_one_another(open_lab):
