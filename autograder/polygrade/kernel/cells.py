@@ -26,7 +26,7 @@ from polygrade.kernel.outputs import Stream
 from polygrade.kernel.shell import ZMQInteractiveShell, text_of
 from polygrade.kernel.stderr import StderrWatch
 from polygrade.kernel.syntax import is_plain_python
-from polygrade.kernel.terms import STUDENT, Role
+from polygrade.kernel.terms import STUDENT, Kind, Role
 
 IDLE_TURNS = 100  # of the event loop between cells, for tasks that a cell left ready
 _FUTURES = sum(getattr(__future__, name).compiler_flag for name in __future__.all_feature_names)
@@ -35,6 +35,8 @@ _compile, _eval, _ends_in_semicolon = compile, eval, DisplayHook.semicolon_at_en
 
 
 class Cells:
+    """The shell of one worker, and then of the notebook that is forked from it."""
+
     def __init__(self, given_files: set[str], *, watches_handlers: bool) -> None:
         """`given_files` are the paths of the instructor's files."""
         self.shell = shell = ZMQInteractiveShell.start()
@@ -67,7 +69,10 @@ class Cells:
         environment: dict[str, str],
         statements: int | None,
     ) -> Message:
-        """Run a cell, or only its first `statements`."""
+        """Run a cell, or only its first `statements`, and return the reply for `Collector.finish`.
+
+        `owner` and `unguarded` are as in the grader's `Step`. `environment` is set only while the cell runs.
+        """
         self._begin(source, owner, statements)
         for name, take in self._streams.items():
             if getattr(getattr(sys, name, None), "closed", getattr(sys, name, None) is None):
@@ -160,7 +165,11 @@ class Cells:
         return [_compile(part, filename, mode, flags, dont_inherit=True, optimize=0) for part, mode in parts]
 
     async def _evaluate(self, statements: list[CodeType], *, to_the_end: bool) -> Any:
-        """The solution goes on past a failed check, so that the judge learns the hidden inputs all the same."""
+        """Return the last statement's value.
+
+        With `to_the_end`, a judged test goes on past an error and raises it last. The solution runs so, in order
+        that all its hidden inputs reach the judge.
+        """
         value, errors = None, []
         for code in statements:
             try:
@@ -196,7 +205,7 @@ class Cells:
         if self._owner != STUDENT:
             self._stderr.instructors_code.add(code.co_filename)
         if cell.raw_cell is self._source:
-            self._outbox.send({"statement": True})
+            self._outbox.send({"kind": Kind.STATEMENT})
 
 
 def _failure(error: BaseException | None) -> Message:

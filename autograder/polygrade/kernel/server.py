@@ -9,6 +9,7 @@ import socket
 import sys
 import tempfile
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
@@ -17,15 +18,18 @@ import psutil
 
 from polygrade.kernel import figures, pools
 from polygrade.kernel.cells import Cells
-from polygrade.kernel.channel import Broken, Channel, Message
+from polygrade.kernel.channel import Channel, ChannelBroken, Message
 from polygrade.kernel.isolation import BACKENDS, Backend, calls
 from polygrade.kernel.isolation.trial import attempt
 from polygrade.kernel.process import limit
+from polygrade.kernel.terms import Kind
 
 _AS_IN_JUPYTER = set(sys.modules)
 
 
 class Server:
+    """A request whose "action" is X calls the method `_X`. After "restrict", every request is a cell to run."""
+
     cells: Cells
 
     def __init__(self, channel: Channel) -> None:
@@ -43,12 +47,15 @@ class Server:
                 try:
                     reply = getattr(self, f"_{action}")(*descriptors, **request)
                 except Exception as error:
-                    self.channel.send({"failure": f"{type(error).__name__}: {error}"})
+                    text = f"{type(error).__name__}: {error}"
+                    self.channel.send(
+                        {"kind": Kind.FAILURE, "text": text, "traceback": traceback.format_exc()}
+                    )
                     return
                 self.channel.send({"done": token, **(reply or {})})
             asyncio.set_event_loop(loop := asyncio.new_event_loop())
             loop.run_until_complete(self._serve_cells())
-        except Broken:
+        except ChannelBroken:
             pass
         finally:
             if os.getpid() != first:
@@ -63,7 +70,7 @@ class Server:
             token, _ = request.pop("token"), request.pop("action")
             reply = await self.cells.run(**request)
             if os.getpid() != process:
-                return  # the cell forked, and this is its stray copy
+                return  # the cell forked, and this is the child
             self.channel.send({"done": token, **reply})
 
     def _fork(self, descriptor: int) -> Message:
@@ -85,7 +92,7 @@ class Server:
     def _search_path(self) -> Message:
         return {"paths": sys.path}
 
-    def _settle(
+    def _set_up(
         self,
         *,
         work: str,
@@ -120,7 +127,7 @@ class Server:
                     self.cells.guard.watch([*imported.values(), sys.modules.get(statement.split()[1])])
         random.seed(0)
         preloaded = {name.partition(".")[0] for name in sys.modules} - _AS_IN_JUPYTER
-        return {"preloaded": sorted(preloaded), "unshared": _shared_by_forks(work) == before}
+        return {"preloaded": sorted(preloaded), "forks_share_nothing": _shared_by_forks(work) == before}
 
     @contextmanager
     def _confined(

@@ -1,5 +1,6 @@
 """Starts the warm process from which every worker on this machine is forked."""
 
+import logging
 import os
 import shutil
 import socket
@@ -13,10 +14,11 @@ from pathlib import Path
 
 from polygrade.errors import UserError
 from polygrade.kernel import isolation
-from polygrade.kernel.channel import Broken
+from polygrade.kernel.channel import ChannelBroken
 from polygrade.plan import Isolation
 from polygrade.run.session import Session
 
+_LOG = logging.getLogger(__name__)
 KERNEL = "polygrade.kernel"
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 CAN_FORK = hasattr(os, "fork")
@@ -35,11 +37,16 @@ MALLOC = ("hugetlb=1", "mmap_threshold=0x1000000", "trim_threshold=0x4000000")
 
 
 class Host:
-    """Spawned clean, so that no fork inherits a hidden test, an answer or another student's work."""
+    """The process from which workers are forked.
+
+    It is a new program, not a fork of the grader, so no worker inherits a hidden test, an answer or a student's
+    work.
+    """
 
     def __init__(self, *, preloads: bool = True) -> None:
+        """Start the process, without waiting for it. The caller must `close` it."""
         self.preloads = preloads  # whether it loads matplotlib and its like before any fork
-        self.proven: dict[Isolation, list[str]] = {}  # the probe's report on each that it has tried
+        self.probe_reports: dict[Isolation, list[str]] = {}  # the probe's report on each that it has tried
         self._other: Host | None = None
         self.folder = Path(tempfile.mkdtemp(prefix="polygrade-")).resolve()
         self.folder.chmod(0o711)
@@ -66,13 +73,16 @@ class Host:
         return isolation.choose()[0]
 
     def fork(self) -> Session:
+        """Return a new process, to become a worker. Raises UserError if the host has ended."""
         with self._lock:
             self._used = True
             try:
                 return self._session.fork()
-            except Broken:
+            except ChannelBroken:
                 self._log.seek(0)
-                cause = self._log.read().strip().rpartition("\n")[2] or "it was killed"
+                if log := self._log.read().strip():
+                    _LOG.error("%s", log)
+                cause = log.rpartition("\n")[2] or "it was killed"
                 raise UserError(f"the process that runs notebooks has ended: {cause}") from None
 
     def without_preloads(self) -> "Host":
@@ -106,7 +116,7 @@ class Host:
 
 
 def start_host() -> AbstractContextManager[Host | None]:
-    """None where there is no fork."""
+    """Give a host that ends with the block, or None on a system that cannot fork."""
     return closing(Host()) if CAN_FORK else nullcontext()
 
 

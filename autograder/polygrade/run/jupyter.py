@@ -20,12 +20,13 @@ from polylab.grader_link import MODE_VARIABLE, SEED_VARIABLE
 
 
 class JupyterRunner:
-    """No isolation and no secrecy: never for students' work."""
+    """A `Runner` with no isolation and no secrecy: never for students' work."""
 
     def __init__(self, plan: Plan, mode: str) -> None:
         self._plan, self._mode = plan, mode
 
     def run(self, script: Script) -> list[list[CellRun]]:
+        """As `Runner.run`, but raises UserError if a notebook hangs or crashes."""
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             files = {**self._plan.folder(deciding=script.deciding), **script.files}
             write_files(Path(folder), files, self._plan.executable)
@@ -52,7 +53,7 @@ class JupyterRunner:
     def _collect(self, outputs: list[nbformat.NotebookNode]) -> CellRun:
         collector, reply = Collector(int(self._plan.limits.notebook_output_mb * MB)), {}
         for output in outputs:
-            collector.take(output)
+            collector.take_output(output)
             if output.output_type == "execute_result":
                 with suppress(ValueError, SyntaxError, TypeError):
                     value = ast.literal_eval(output.data["text/plain"])

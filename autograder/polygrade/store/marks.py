@@ -5,9 +5,10 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from nbgrader import api
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import func, select
 from sqlalchemy.engine import Connection
 
+from polygrade.store.gradebook import update_rows
 from polygrade.store.history import Action, Event, add_events, read_events
 
 _CELLS, _NOTEBOOKS, _ASSIGNMENTS, _GRADES, _COMMENTS, _COPIES, _SUBMISSIONS = (
@@ -21,6 +22,8 @@ _CELLS, _NOTEBOOKS, _ASSIGNMENTS, _GRADES, _COMMENTS, _COPIES, _SUBMISSIONS = (
 
 @dataclass(frozen=True)
 class MarkState:
+    """One student's manual mark on one question. Its fields are stored by name in the history."""
+
     score: float | None = None  # the manual one
     waiting: bool = True  # for a mark, or for the one that it has to be confirmed
     comment: str = ""  # as the student gets it
@@ -33,6 +36,7 @@ class MarkState:
 
     @classmethod
     def read(cls, stored: dict[str, Any]) -> "MarkState":
+        """Return the state that an event's details hold under "before" or "after"."""
         return replace(cls(**stored), ticked=tuple(stored["ticked"]), missed=tuple(stored["missed"]))
 
 
@@ -48,7 +52,7 @@ class Slot:
 
 
 class Marks:
-    """One assignment's. Every method is given a transaction, and sees the gradebook as it is in that."""
+    """Reads and writes one assignment's marks. Each method works within the transaction that it is given."""
 
     def __init__(self, assignment: str) -> None:
         self.assignment = assignment
@@ -57,7 +61,10 @@ class Marks:
         self._read_up_to = 0
 
     def events(self, connection: Connection, question: str) -> list[Event]:
-        """Call it before the transaction writes: what it has read once, it keeps."""
+        """Return a question's events, oldest first.
+
+        They are cached, so call this before the transaction writes: a rollback would leave the cache wrong.
+        """
         for event in read_events(connection, self.assignment, after=self._read_up_to):
             self._events[event.question].append(event)
             self._read_up_to = event.number
@@ -99,12 +106,8 @@ class Marks:
             for slot, new in changes
             if slot.comment_id
         ]
-        for table, rows in ((_GRADES, grades), (_COMMENTS, comments)):
-            if rows:
-                connection.execute(table.update().where(table.c.id == bindparam("row")), rows)
-        self.record(connection, event, changes)
-
-    def record(self, connection: Connection, event: Event, changes: list[tuple[Slot, MarkState]]) -> None:
+        update_rows(connection, _GRADES, grades)
+        update_rows(connection, _COMMENTS, comments)
         events = [
             replace(
                 event,
