@@ -82,10 +82,6 @@ class LimitValues:
     processes: int
     submission_mb: int
 
-    def __repr__(self) -> str:
-        """Stored fingerprints include this text, so a change to it would have every class graded again."""
-        return f"Allowance({', '.join(f'{name}={value!r}' for name, value in vars(self).items())})"
-
 
 @dataclass(frozen=True)
 class Isolation:

@@ -11,7 +11,6 @@ import kit
 from kit import RIGHT, checks, exported, filled, mark, polygrade, released, stored_grades, submit
 from polygrade.course.folder import Course
 from polygrade.course.materials import read_materials
-from polygrade.plan import LimitValues
 from polygrade.store.results import StoredResult
 from polygrade.store.standings import read_standings
 from polygrade.totals.standings import open_totals
@@ -223,10 +222,3 @@ def test_a_stored_result_is_written_back_as_it_was_read(course):
         assert " ".join(json.loads(text)) == (
             "plan isolated unproven files submission notes scores held answers lacked as_released"
         )
-
-
-def test_the_limits_enter_fingerprints_in_the_words_of_earlier_versions():
-    assert repr(LimitValues(30.0, 300.0, 2048, 64.0, 20.0, 256, 2000, 16, 100)) == (
-        "Allowance(cell_seconds=30.0, notebook_seconds=300.0, memory_mb=2048, cell_output_mb=64.0, "
-        "notebook_output_mb=20.0, disk_mb=256, files=2000, processes=16, submission_mb=100)"
-    )

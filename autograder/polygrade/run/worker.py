@@ -24,7 +24,7 @@ from polygrade.run.scratch import Scratch
 from polygrade.run.session import Session
 from polylab.grader_link import MODE_VARIABLE
 
-_READS_A_FIGURE = re.compile(r"\.get_\w+\(|\bgetp\(|\.canvas\b|plotchecker|\.findobj\(")
+_READS_A_FIGURE = re.compile(r"\.get_\w+\(|\bgetp\(|\.canvas\b|plotcheck|\.properties\(|\.findobj\(")
 
 
 def _reads_figures(plan: Plan) -> bool:
