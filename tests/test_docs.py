@@ -1,5 +1,6 @@
 """The manual's commands and examples are run as they are written."""
 
+import json
 import re
 import shlex
 import shutil
@@ -33,6 +34,9 @@ def test_the_demo_and_then_the_instructors_week(tmp_path, capsys):
     assert f"{folder}/reports/{PS5}.html\n" in output and output.endswith("polygrade mark ps5\n")
     assert "Status: 28 graded, 4 repaired, 2 needs a look, 1 unreadable, 1 missing" in output
     assert len(list(folder.glob("feedback/*/*/*.html"))) == 35
+    polygrade(folder, "mark", PS5, "--export", tmp_path / "marks.csv")
+    marks = (tmp_path / "marks.csv").read_text()
+    assert "marked,a simulated marker" in marks and "to mark" in marks and "Formgrader" not in marks
     (folder / "source" / "ps6").mkdir()
     (folder / "source" / "ps6" / "mine.ipynb").write_text("{}")
     with pytest.raises(SystemExit, match="has been changed since it was made as a demo"):
@@ -60,8 +64,10 @@ def test_the_example_assignment(tmp_path, capsys):
     cells = [
         kit.given("setup", setup),
         kit.cell(solution, "totals", solution=True),
-        kit.cell(test, "totals-test", grade=True, locked=True, points=2),
+        kit.cell(test),
     ]
+    (metadata,) = blocks(page, "json")
+    cells[-1]["metadata"] = json.loads(metadata)
     kit.make_course(tmp_path, cells)
     (tmp_path / "source" / "hw").rename(tmp_path / "source" / "hw2")
     (tmp_path / "bank/hw2").mkdir(parents=True)

@@ -269,8 +269,14 @@ class Standing:
             note
             for note in self.notes
             if note.status not in (Status.GRADED, Status.REPAIRED) and not self.closed
-            if (awaited & set(note.waits_for) if note.waits_for else note.text not in self.accepted)
+            if (awaited & set(note.waits_for) if note.waits_for else not self._is_accepted(note))
         ]
+
+    def _is_accepted(self, note: Note) -> bool:
+        """Unknown lateness stays accepted, whatever its note says, for as long as it costs nothing."""
+        if note.cause == LATENESS:
+            return LATENESS in self.accepted and not self.penalty_unknown
+        return note.text in self.accepted
 
     @property
     def needs_attention(self) -> bool:

@@ -22,7 +22,7 @@ class Table:
     """A table's cells, with what is needed to write it back in the same form."""
 
     rows: list[list[str]]  # from the headings down, without empty rows
-    lines: list[int]  # on which each row ends
+    numbers: list[int]  # of each row, as a spreadsheet shows it: a cell may span lines of the file
     # How the file was saved
     encoding: str
     delimiter: str
@@ -55,19 +55,18 @@ def read_table(path: Path, are_headings: Callable[[list[str]], object], otherwis
     headings, delimiter = lines[start], _delimiter(lines[start])
     is_spaced = headings.count(f"{delimiter} ") == headings.count(delimiter)
     reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=is_spaced, strict=True)
+    found, at = {}, 0
     try:
-        found = [(start + reader.line_num, cells) for cells in reader if any(cell.strip() for cell in cells)]
+        at = len(list(csv.reader(lines[:start], delimiter=delimiter)))
+        for cells in reader:
+            at += 1
+            if any(cell.strip() for cell in cells):
+                found[at] = cells
     except csv.Error as error:
-        raise UserError(f"{path}, line {start + reader.line_num}: {error}.") from None
+        raise UserError(f"{path}, row {at + 1}: {error}.") from None
     encoding = {None: "utf-8", "utf-8": "utf-8-sig"}.get(marked_as, "utf-16")
     newline = "\r\n" if "\r\n" in text else "\n"
-    return Table(
-        [cells for _, cells in found],
-        [line for line, _ in found],
-        encoding,
-        delimiter,
-        newline,
-    )
+    return Table(list(found.values()), list(found), encoding, delimiter, newline)
 
 
 def as_text(value: str) -> str:

@@ -10,7 +10,9 @@ import pytest
 
 import kit
 from kit import answer, cell, checks, given, polygrade, refusal
+from polygrade.course.folder import Course
 from polygrade.errors import UserError
+from polygrade.store.gradebook import open_gradebook
 
 ACCOUNT = """class Account:
     def __init__(self, balance):
@@ -190,10 +192,12 @@ def test_release_regrade_explain_and_bundle(lab, tmp_path, capsys):
 
     kit.submit(root, "ada", kit.filled(kit.released(root), WRONG))
     polygrade(root, "grade", "hw")
+    with open_gradebook(Course.open(root)) as gradebook:
+        gradebook.update_or_create_student("ada", first_name="Ada", last_name="Quill")
     (root / "reference/labels.csv").write_text("0\n0\n0\n1\n")
     before = {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
     capsys.readouterr()
-    polygrade(root, "explain", "hw", "ada")
+    polygrade(root, "explain", "hw", "Ada Quill")
     told = " ".join(capsys.readouterr().out.split())
     assert before == {path: path.read_bytes() for path in root.rglob("*") if path.is_file()}
     for words in (

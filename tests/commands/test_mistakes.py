@@ -6,6 +6,7 @@ import pytest
 
 import kit
 from kit import polygrade, refusal
+from polygrade.course.folder import Course
 
 
 @pytest.mark.parametrize(
@@ -38,6 +39,33 @@ def test_a_bad_setting(course, setting, message):
     assert message in refusal(course, "grade", "hw")
 
 
+@pytest.mark.parametrize(
+    ("setting", "meant"),
+    [
+        ("c.Deadline.percent_per_day = 20", "Deadlines"),
+        ("c.deadlines.timezone = 'UTC'", "Deadlines"),
+        ("c.PolyGrade.seed = 1", "Polygrade"),
+        ("c.Limit.files = 1", "Limits"),
+        ("c.Grades.drop_lowest = 1", "Term"),
+        ("c.CourseDirectory.course_id = 'a'; c.Exchange.timezone = 'UTC'; c.FilesWriter.files = []", ""),
+        ("c.Unknown.colour = 1; c.Deadline", ""),
+        ("c.AssignLatePenalties.plugin_class = 'far.Away'; c.Away.percent_per_day = 5", ""),
+        ("c.Beside.weights = {}", ""),
+        (
+            "from nbgrader.plugins import BasePlugin\nTeam = type('Team', (BasePlugin,), {})\nc.Team.due = 1",
+            "",
+        ),
+    ],
+)
+def test_a_section_that_was_meant_to_be_ours(tmp_path, setting, meant):
+    kit.make_course(tmp_path, settings=setting)
+    (tmp_path / "exporter.py").write_text("class Beside(ExportPlugin): ...")
+    if meant:
+        assert f"Did you mean c.{meant}?" in refusal(tmp_path, "export")
+    else:
+        assert Course.open(tmp_path).assignments() == ["hw"]
+
+
 def test_a_broken_master_changes_no_grade(course):
     before = kit.stored_grades(course)
     (course / "source/hw/hw.ipynb").write_text("{")
@@ -68,8 +96,6 @@ def test_a_real_course_is_never_overwritten(course, command):
 
 
 def test_each_new_course_draws_its_own_seed(tmp_path):
-    from polygrade.course.folder import Course
-
     for name in "ab":
         polygrade(tmp_path, "init", name)
     assert (

@@ -28,6 +28,10 @@ def standing(root, student):
 
 
 def test_only_changed_work_is_redone(course, capsys):
+    polygrade(course, "export", "hw")
+    polygrade(course, "feedback", "hw", "--zip")
+    polygrade(course, "feedback", "hw")
+    assert capsys.readouterr().out.count("hw-feedback.zip is from an earlier run") == 1
     assert "0 graded, 2 unchanged" in regrade(course, capsys)
     submit(course, "bo", filled(released(course), RIGHT))
     shutil.copytree(course / "submitted" / "ada", course / "submitted" / "cy")
@@ -35,9 +39,11 @@ def test_only_changed_work_is_redone(course, capsys):
         polygrade(course, "export", "hw")
     output = regrade(course, capsys)
     assert "2 graded, 1 unchanged" in output and "bo: 1 -> 7" in output
+    assert output.endswith("Run them again:\n  polygrade export hw\n  polygrade feedback hw --zip\n")
     shutil.rmtree(course / "autograded" / "ada")
     assert "1 graded, 2 unchanged" in regrade(course, capsys)
-    assert "3 graded, 0 unchanged" in regrade(course, capsys, "--force")
+    output = regrade(course, capsys, "--force")
+    assert "3 graded, 0 unchanged" in output and "Run them again" not in output
 
 
 def test_a_changed_data_file_regrades_everyone(course, capsys):

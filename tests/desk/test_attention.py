@@ -99,3 +99,14 @@ def test_the_list_is_emptied_and_the_totals_agree_everywhere(desk, root):
 
     resubmit(root, "kim", why="Late, but here.")
     assert kit.exported(root)["kim"]["total"] == ""
+
+    # The open desk follows the settings. Jo's work has no time.
+    kit.configure(root, "c.Deadlines.due = {'hw': '2026-12-31 12:00Z'}", "c.Deadlines.percent_per_day = 10")
+    on_the_desk = {one["student"]: one["total"] for one in desk.call("instructor", "totals")["students"]}
+    assert on_the_desk["jo"] is None and "jo" in cases()["lateness cannot be worked out"]
+    kit.configure(root, "c.Term.void = {'hw': ['why']}")
+    assert [one["key"] for one in desk.call("ann", "overview")["questions"]] == ["hw/draw", "hw/task"]
+    kit.configure(root, "c.Deadline.slip_days = 1")
+    with pytest.raises(Refused, match="400.*Did you mean c.Deadlines"):
+        desk.call("instructor", "totals")
+    assert desk.call("ann", "overview")["questions"]

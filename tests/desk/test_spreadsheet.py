@@ -74,6 +74,9 @@ def test_conflicts_are_listed_and_nothing_is_half_imported(root):
         ("flo", "The score"),
         ("ed", "'1-2'"),
     ):
-        assert f"(hw/why, {students}): {cause}" in stopped.value.code
+        assert (
+            f"row {[*rows].index(('hw/why', students)) + 2} (hw/why, {students}): {cause}"
+            in stopped.value.code
+        )
     (root / "marks.csv").write_text("half marked")
     assert "edited since" in kit.refusal(root, "mark", "hw", "--export", "marks.csv")

@@ -4,13 +4,17 @@ import json
 import subprocess
 import sys
 import uuid
+from itertools import chain, repeat
+from unittest.mock import DEFAULT, patch
 
 import psutil
 import pytest
 
 import kit
 from kit import FULL, RIGHT, notes, points
+from polygrade.kernel.channel import ChannelBroken
 from polygrade.records import Outcome, Status
+from polygrade.run import runner
 
 NOISE = [
     "name = input('Name? ')",
@@ -140,6 +144,13 @@ def test_a_notebooks_kept_output_is_limited(open_lab):
     result = lab.grade(lab.notebook(after={"double": flood, "root": flood}))
     assert points(result) == FULL
     assert len(result.files["hw.ipynb"]) < 250_000
+
+
+def test_a_dead_worker_is_replaced_and_logged(plain, caplog):
+    with patch.object(runner, "run_pass", wraps=runner.run_pass) as run_pass:
+        run_pass.side_effect = chain([ChannelBroken("gone")], repeat(DEFAULT))
+        assert points(plain.grade(plain.notebook())) == FULL
+    assert "hw: a worker died" in caplog.text
 
 
 def test_no_process_outlives_its_notebook(plain):

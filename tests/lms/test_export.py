@@ -25,6 +25,7 @@ from lms.samples import (
     write,
 )
 from lms.test_roster import SAVED
+from polygrade.cli import main
 from polygrade.course.folder import Course
 from polygrade.store.gradebook import open_gradebook
 
@@ -87,6 +88,30 @@ def test_round_trip(graded, lms, capsys):
     assert [("grades to Moodle first" in text) for text in (out, capsys.readouterr().out)] == [
         lms == "Moodle"
     ] * 2
+
+
+def test_the_chosen_column_is_remembered(graded):
+    graded("Canvas")
+    source = write("two.csv", "Student,ID,Section,One (1),Two (2)\nAda,4101,A,,\n")
+    with pytest.raises(SystemExit, match="Choose with --column"):
+        filled(source)
+    for title in ("Two", "One"):
+        chosen = filled(source, "--column", title)
+        with pytest.raises(SystemExit, match="Choose with --column"):
+            filled(source, "--column", "Three")
+        assert filled(source) == chosen and title.encode() in chosen
+
+
+def test_export_prints_the_late_policy(graded, capsys):
+    graded("Canvas")
+    assert "costs nothing while Deadlines.percent_per_day" in exported()["j_nunez"]["notes"]
+    assert "Late policy: no deadline; no penalty." in capsys.readouterr().out
+    configure(ZONE, DUE, "Deadlines.percent_per_day = 0.1", "Deadlines.cutoff = 2")
+    filled()
+    main(["export"])
+    words = "due 4 Mar 2031, 23:59 EST; 0.1% of the maximum a day; cut-off after 2 days"
+    out = capsys.readouterr().out
+    assert f"Late policy: {words}." in out and f"ps1-sums: {words}" in out
 
 
 def test_gradescope_work_goes_into_another_lmss_gradebook(graded):

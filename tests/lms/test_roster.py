@@ -63,8 +63,9 @@ def test_ids_keep_their_zeros_and_lose_their_hash(sums):
         (b"PK\x03\x04\x00\xff\x81", 'save it as "CSV UTF-8"'),
         ("id,email\n", "no students"),
         ("id,name\nada,Ada\nADA,Other\n", "more than one row"),
-        ("id,name\nada,Quill, Ada\n", "line 2: 3 cells"),
-        ('id,name\nada,"Quill\nbo,Bo\n', "line 3"),
+        ("id,name\nada,Quill, Ada\n", "row 2: 3 cells"),
+        ('"A title on\ntwo lines"\nid,name\nbo,"B\no"\nada,Quill, Ada\n', "row 4: 3 cells"),
+        ('id,name\nada,"Quill\nbo,Bo\n', "row 2"),
         ("id,name\n2.03E+09,Ada\n", "rounded an id"),
     ],
 )

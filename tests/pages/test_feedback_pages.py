@@ -45,6 +45,15 @@ def words(element):
     return " ".join(element.get_text(" ").split())
 
 
+def test_without_headings_a_tests_docstring_is_its_title(course):
+    cells = [
+        code('"""It adds up."""', grade_id="sum", grade=True),
+        code("assert 1", grade_id="mean", grade=True),
+    ]
+    page = page_of(course, standing("ada", auto("sum", 2), auto("mean", 2)), cells)
+    assert [words(link.parent) for link in page.select(".summary a")] == ["It adds up", "mean"]
+
+
 def test_total_lateness_hints_and_comments(course):
     (course.root / "nbgrader_config.py").write_text("c.Deadlines.timezone = 'Europe/Oslo'")
     ada = standing(

@@ -85,7 +85,7 @@ def test_other_dates_in_the_sheet_settle_the_order_of_day_and_month(exceptions, 
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        ("aquil,ps1,2,", "line 2: 'aquil' is nobody"),
+        ("aquil,ps1,2,", "row 2: 'aquil' is nobody"),
         (",ps1,2,", "names no student"),
         ("wli,,2,", "names no assignment"),
         ("wli,ps9,2,", "no assignment 'ps9'"),
@@ -96,7 +96,8 @@ def test_other_dates_in_the_sheet_settle_the_order_of_day_and_month(exceptions, 
         ("wli,ps1,2031-03-10 00:00:00,", "the start of that day or its end"),
         ("wli,ps1,2031-03-10 12:00 PST,", "not in Deadlines.timezone"),
         ("wli,ps1,,maybe", "yes or no"),
-        ("wli,ps1,2,\nwli,ps1,3,", "line 3: wli already has another extension"),
+        ('wli,ps1,"2\n",\n\naquil,ps1,2,', "row 4: 'aquil' is nobody"),
+        ("wli,ps1,2,\nwli,ps1,3,", "row 3: wli already has another extension"),
         ("wli,ps1,1,5,no", "5 cells under 4"),
     ],
 )
@@ -129,7 +130,7 @@ def test_forms_of_a_list_of_groups(groups, text):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("student,group\nwli,A\nwli,B\n", "line 3: wli is already in another group"),
+        ("student,group\nwli,A\nwli,B\n", "row 3: wli is already in another group"),
         ("student,group\nwlee,A\n", "'wlee' is nobody"),
         ("login,sid,group\nwli,0042,A\n", "may be aquill or wli"),
         ("student,group\nwli,A\naquill,\nnhaddad,B\nj_nunez,\n", "no two students in one group"),

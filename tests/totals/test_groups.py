@@ -26,6 +26,7 @@ from polygrade.course.folder import Course
 from polygrade.desk import attention
 from polygrade.desk.desk import Desk
 from polygrade.errors import UserError
+from polygrade.records import LATENESS
 from polygrade.store.gradebook import connect
 from polygrade.store.history import Action
 from polygrade.totals.standings import final_standings
@@ -100,6 +101,19 @@ def test_a_canvas_pair_that_is_graded_individually(grade):
     for text in replies.values():
         nbformat.validate(reply := nbformat.reads(text, 4))
         assert "Total: 10 / 10" in reply.cells[0].source and "José Núñez" in reply.cells[0].source
+
+
+def test_an_accepted_late_flag_returns_once_it_would_cost_points(grade):
+    def is_listed():
+        return final_standings(Course.open(), ASSIGNMENT, "aquill")[0].needs_attention
+
+    collect({"quillada_LATE_4101_880213_sums.ipynb": RIGHT}, gradebook("Canvas"))
+    grade()
+    assert is_listed()
+    decide("aquill", Action.ACCEPTED, cause=LATENESS)
+    assert not is_listed()
+    configure(*LATE)
+    assert is_listed()
 
 
 def test_a_canvas_group_with_canvass_own_list_of_members(grade, capsys):

@@ -17,13 +17,19 @@ from polygrade.course.materials import digest
 from polygrade.course.starter import CONFIG_FILE, copy_course
 from polygrade.demo.download import FIRST_ID, write_download
 from polygrade.demo.students import SimulatedStudent, simulate_class
+from polygrade.desk.questions import read_questions
 from polygrade.errors import UserError
 from polygrade.grading.engine import cannot_isolate, require_runnable
-from polygrade.store.gradebook import open_gradebook
+from polygrade.records import Status
+from polygrade.store.gradebook import connect
+from polygrade.store.history import Action, Event
+from polygrade.store.marks import Marks, MarkState
+from polygrade.store.standings import read_standings
 
 ASSIGNMENT = "ps5-bias-variance"
 CLASS_SIZE = 36
 UNMARKED = 4  # students whose written answers are left for the user to try the marking desk on
+MARKER = "a simulated marker"
 DIGEST_FILE = ".polygrade-demo"
 
 
@@ -77,25 +83,26 @@ def _command(*words: str) -> None:
 
 def _mark_written_answers(course: Course, students: list[SimulatedStudent]) -> None:
     print(f"\n(A simulated marker marks the written answers of all but {UNMARKED} students.)")
-    with open_gradebook(course) as gradebook:
-        for student in students:
-            person = gradebook.db.query(Student).filter_by(lms_user_id=str(FIRST_ID + student.number)).one()
-            for notebook in (
-                notebook for submission in person.submissions for notebook in submission.notebooks
-            ):
-                if all(grade.auto_score is None for grade in notebook.grades):
-                    continue  # unreadable
-                comments = {comment.name: comment for comment in notebook.comments}
-                for grade in filter(lambda grade: grade.needs_manual_grade, notebook.grades):
-                    right = grade.name in student.answers and student.answers[grade.name].right
-                    grade.manual_score, grade.needs_manual_grade = (
-                        grade.max_score * (1 if right else 0.25),
-                        False,
-                    )
-                    comments[grade.name].manual_comment = (
-                        "Well argued." if right else "Look at the figure again."
-                    )
-        gradebook.db.commit()
+    readable = {
+        one.student for one in read_standings(course, ASSIGNMENT) if one.status is not Status.UNREADABLE
+    }
+    marks, people = Marks(ASSIGNMENT), Student.__table__
+    with connect(course) as database, database.begin() as connection:
+        ids = {row.lms_user_id: row.id for row in connection.execute(people.select())}
+        answers = {ids[str(FIRST_ID + student.number)]: student.answers for student in students}
+        for question in read_questions(course, ASSIGNMENT):
+            maximum, slots = marks.slots(connection, question.key)
+            changes = []
+            for slot in slots:
+                if slot.state.waiting and slot.student in readable and slot.student in answers:
+                    answer = answers[slot.student].get(question.cell)
+                    changes.append((slot, _simulated_mark(maximum, right=bool(answer and answer.right))))
+            marks.write(connection, Event(Action.MARKED, MARKER, question=question.key), changes)
+
+
+def _simulated_mark(maximum: float, *, right: bool) -> MarkState:
+    score, comment = (maximum, "Well argued.") if right else (maximum / 4, "Look at the figure again.")
+    return MarkState(score, waiting=False, comment=comment, adjustment=score, author=MARKER)
 
 
 def _folder_digest(folder: Path) -> str:

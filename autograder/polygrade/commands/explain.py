@@ -1,6 +1,7 @@
 """`polygrade explain`: why a student lost points. It changes nothing."""
 
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from difflib import get_close_matches
 from textwrap import indent
 
@@ -16,6 +17,7 @@ from polygrade.records import Mark, Outcome
 from polygrade.store.gradebook import has_gradebook
 from polygrade.store.progress import submission_of
 from polygrade.store.standings import read_standings
+from polygrade.totals.sheets import Names, UnknownStudent
 from polygrade.totals.standings import work_holders
 
 ROWS, ROWS_OF_ONE = 20, 1000  # of a table or a list, for all questions and for one
@@ -23,7 +25,7 @@ ROWS, ROWS_OF_ONE = 20, 1000  # of a table or a list, for all questions and for 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("assignment", metavar="ASSIGNMENT")
-    parser.add_argument("student", metavar="STUDENT")
+    parser.add_argument("student", metavar="STUDENT", help="an id, email or name")
     parser.add_argument("question", nargs="?", metavar="QUESTION", help="the id of a test or of an answer")
     add_no_sandbox(parser)
 
@@ -32,7 +34,7 @@ def run(arguments: Namespace) -> None:
     course = Course.open()
     assignment = course.find_assignment(arguments.assignment)
     holders = work_holders(course, assignment)
-    named = _find(arguments.student, list(holders), f"submission for {assignment} from")
+    named = _find(_student_id(course, arguments.student), list(holders), f"submission for {assignment} from")
     student = holders[named]  # a group's work is in one member's folder
     isolated = course.settings.sandbox and not arguments.no_sandbox
     require_runnable(isolated=isolated)
@@ -56,6 +58,14 @@ def run(arguments: Namespace) -> None:
             name = test.score.cell if len(plan.notebooks) == 1 else f"{test.score.notebook}/{test.score.cell}"
             print(f"\n{name}: {test.score.points or 0:g} of {test.worth:g}, {test.score.outcome}.{remark}")
             print(indent(test.text, "  "), end="\n" if test.text else "")
+
+
+def _student_id(course: Course, typed: str) -> str:
+    """The id of the student meant, or what was typed if that is nobody's. Raises UserError if several fit."""
+    if has_gradebook(course):
+        with suppress(UnknownStudent):
+            return Names(course).student({"student": typed})
+    return typed
 
 
 def _find(typed: str, names: list[str], kind: str) -> str:

@@ -7,15 +7,17 @@ from pathlib import Path
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
 from polygrade.lms.attempt_history import saved_roster
-from polygrade.lms.exporting import GRADES_FIRST, exports
+from polygrade.lms.chosen_column import read_chosen_column, write_chosen_column
+from polygrade.lms.exporting import GRADES_FIRST, grade_file_path
 from polygrade.lms.grade_export import fill_gradebook
 from polygrade.lms.grade_file import is_tab_separated
 from polygrade.lms.roster import read_roster
+from polygrade.publish.late_policy import policy_words
 from polygrade.publish.spreadsheet import export_plain, export_term
 from polygrade.publish.terminal import print_list
 from polygrade.records import Standing
 from polygrade.tables import number
-from polygrade.totals.standings import final_standings
+from polygrade.totals.standings import open_totals
 from polygrade.totals.term import term_totals
 
 
@@ -29,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         const="",
         help="make the LMS's grade file from this gradebook export (default: the roster given to collect)",
     )
-    parser.add_argument("--column", metavar="TITLE", help="with --lms: the column to fill in")
+    parser.add_argument("--column", metavar="TITLE", help="with --lms: the column to fill in, now and later")
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -53,6 +55,7 @@ def _term(course: Course, output: Path | None) -> None:
     path, whole = export_term(course, term, output), sum(term.weights.values()) or 1
     shares = (f"{name} {number(100 * weight / whole, 1)}%" for name, weight in term.weights.items())
     print(f"Weights: {', '.join(shares)}.")
+    print_list("Late policy", (f"{name}: {policy_words(policy)}" for name, policy in term.policies.items()))
     print_list(
         "Left out, since no work is handed in",
         (one for one in course.assignments() if one not in term.points),
@@ -73,8 +76,16 @@ def _term(course: Course, output: Path | None) -> None:
     )
 
 
+def _standings(course: Course, assignment: str) -> list[Standing]:
+    """Return the final standings, and print the late policy that they follow."""
+    with open_totals(course) as totals:
+        standings = totals.final(assignment)
+        print(f"Late policy: {policy_words(totals.policy(assignment))}.")
+    return standings
+
+
 def _plain(course: Course, assignment: str, output: Path | None) -> None:
-    standings = final_standings(course, assignment)
+    standings = _standings(course, assignment)
     path = export_plain(course, assignment, standings, output)
     print_list("No total yet", (f"{s.student}: {s.why_not_final}" for s in standings if not s.is_final))
     print(f"{sum(s.is_final for s in standings)} of {len(standings)} students have a final total: {path}")
@@ -85,13 +96,15 @@ def _for_lms(course: Course, assignment: str, arguments: argparse.Namespace) -> 
     if not arguments.lms and not source.exists():
         raise UserError(f"{assignment} was collected without a roster; name the gradebook: --lms FILE.")
     roster = read_roster(source, assignment)
-    suffix = "xls" if is_tab_separated(roster) else "csv"
-    path = arguments.output or exports(course) / f"{assignment}-{roster.lms.lower()}.{suffix}"
+    path = arguments.output or grade_file_path(course, assignment, roster.lms, tabs=is_tab_separated(roster))
     if path.exists() and path.samefile(source):
         raise UserError(f"{source} would be overwritten; name another file with --output.")
 
-    standings = final_standings(course, assignment)
-    filled = fill_gradebook(course, assignment, standings, roster, path, arguments.column)
+    standings = _standings(course, assignment)
+    column = arguments.column or read_chosen_column(course, assignment)
+    filled = fill_gradebook(course, assignment, standings, roster, path, column)
+    if arguments.column:
+        write_chosen_column(course, assignment, arguments.column)
     print_list("Not written", filled.left_out)
     print_list("Changed", filled.changed)
     print_list("Written, but worth a look", (_with_notes(s) for s in filled.written if s.needs_attention))

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from polygrade.course.folder import Course
-from polygrade.lms.exporting import GRADES_FIRST
+from polygrade.lms.exporting import GRADES_FIRST, feedback_zip_path
 from polygrade.publish.feedback import write_feedback
 from polygrade.publish.feedback_zip import write_feedback_zip
 from polygrade.publish.terminal import print_list
@@ -38,3 +38,5 @@ def run(arguments: Namespace) -> None:
             print(f"Wrote {made.path}")
             if "Moodle" in made.lms:
                 print(GRADES_FIRST)
+        elif (earlier := feedback_zip_path(course, assignment)).exists():
+            print(f"{earlier} is from an earlier run. Add --zip to write it again before you upload it.")

@@ -22,6 +22,7 @@ def run(arguments: Namespace) -> None:
         from polygrade.desk.answers import Answers
         from polygrade.grading.assignment import grade_assignment
         from polygrade.grading.engine import Engine
+        from polygrade.publish.earlier_output import commands_to_repeat
         from polygrade.publish.summary import grading_summary
 
         engine = cleanup.enter_context(closing(Engine(host)))
@@ -38,5 +39,12 @@ def run(arguments: Namespace) -> None:
         )
     print(f"{assignment}: {done.graded} graded, {done.unchanged} unchanged.")
     print("\n".join(grading_summary(done.standings, done.changes, done.warnings)))
+    students = (one.student for one in done.standings)
+    if done.is_different and (commands := commands_to_repeat(course, assignment, students)):
+        print(
+            "\nWhat these commands wrote dates from before this grading. Run them again:",
+            *commands,
+            sep="\n  ",
+        )
     if done.graded:
         Answers(course, assignment).save_index(one.holder for one in done.standings)

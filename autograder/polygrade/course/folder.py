@@ -19,6 +19,7 @@ from traitlets import TraitError
 from traitlets.config import Config, Configurable
 
 from polygrade.course.config import QUIET, load_config
+from polygrade.course.sections import refuse_stray_sections
 from polygrade.course.settings import Limits, Polygrade
 from polygrade.course.starter import CONFIG_FILE
 from polygrade.errors import UserError
@@ -45,6 +46,7 @@ class Course:
         except TraitError as error:
             raise UserError(f"{CONFIG_FILE}: {error}") from error
         self.root = Path(self.layout.root)
+        refuse_stray_sections(config, self.root)
         self.settings = self.section(Polygrade)
         self.limits = self.section(Limits)
         if self.layout.groupshared:

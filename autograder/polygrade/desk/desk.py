@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from sqlalchemy.engine import Connection, Engine
 
-from polygrade.course.folder import Course
+from polygrade.course.folder import CONFIG_FILE, Course
 from polygrade.course.settings import Term
 from polygrade.desk.answers import Answers
 from polygrade.desk.mark_sheet import MarkSheet
@@ -31,6 +32,8 @@ class Desk:
                 raise UserError(
                     f"nothing is graded for {assignment} yet: run `polygrade grade {assignment}`."
                 )
+        self._started_in = Path.cwd()
+        self._settings = self._settings_times()
         self._masters = self._master_times()
         self._questions = self._to_mark()
         self._spreadsheet_times: object = None
@@ -46,6 +49,22 @@ class Desk:
             with suppress(UserError):
                 self._questions = self._to_mark()
         return self._questions
+
+    def reread_settings(self) -> None:
+        """Load nbgrader_config.py again if it has changed. That changes directory, so call it on the main thread.
+
+        Raises UserError, and keeps the earlier settings, if the new ones are faulty or move the course's data.
+        """
+        if (now := self._settings_times()) == self._settings:
+            return
+        course = Course.open(self._started_in)
+        places = {
+            (one.layout.db_url, one.autograded("STUDENT", self.assignment)) for one in (course, self.course)
+        }
+        if len(places) > 1:
+            raise UserError(f"{CONFIG_FILE} now names another gradebook or folder. Start the desk again.")
+        self.course, self._settings = course, now
+        self._masters, self._spreadsheet_times = [], None  # what was read under the earlier settings
 
     def members(self, student: str) -> tuple[str, ...]:
         """Return the student's group, or the student alone."""
@@ -89,6 +108,10 @@ class Desk:
         if (now := [path.exists() and path.stat().st_mtime_ns for path in paths]) != self._spreadsheet_times:
             self._spreadsheet_times, totals = now, Totals(course, self.database)
             self._groups, self._excused = totals.handins(assignment).groups, totals.excused(assignment)
+
+    def _settings_times(self) -> list[int]:
+        paths = (folder / CONFIG_FILE for folder in (self._started_in, self.course.root))
+        return [path.exists() and path.stat().st_mtime_ns for path in paths]
 
     def _master_times(self) -> list[int]:
         return [path.stat().st_mtime_ns for path in self.course.master_paths(self.assignment)]

@@ -8,6 +8,7 @@ import logging
 import socket
 import ssl
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -84,7 +85,7 @@ async def serve(
     calls = {name: getattr(marking, name) for name in _FOR_MARKERS}
     calls |= {name: getattr(instructing, name) for name in _FOR_THE_INSTRUCTOR}
     routes: list[Any] = [
-        (r"/api/(\w+)", _Calls, {"calls": calls, "team": team}),
+        (r"/api/(\w+)", _Calls, {"calls": calls, "team": team, "desk": desk}),
         (r"/(.*)", _Files, {"files": _files()}),
     ]
     logging.getLogger("tornado.access").disabled = True
@@ -131,8 +132,8 @@ class _Files(_Handler):
 
 
 class _Calls(_Handler):
-    def initialize(self, calls: dict[str, Callable[..., Data]], team: Team) -> None:
-        self._calls, self._team = calls, team
+    def initialize(self, calls: dict[str, Callable[..., Data]], team: Team, desk: Desk) -> None:
+        self._calls, self._team, self._desk = calls, team, desk
 
     async def post(self, name: str) -> None:
         headers = self.request.headers
@@ -148,8 +149,11 @@ class _Calls(_Handler):
             return self._refuse(400, "The request was not understood. Reload the page.")
         try:
             if name in _SLOW:
+                self._desk.reread_settings()
                 self.write(await asyncio.to_thread(call, *arguments.args, **arguments.kwargs))
             else:
+                with suppress(UserError):  # marking goes on; the instructor's tabs tell of the mistake
+                    self._desk.reread_settings()
                 self.write(call(*arguments.args, **arguments.kwargs))
         except UserError as error:
             self._refuse(409 if isinstance(error, Conflict) else 400, str(error))

@@ -71,14 +71,14 @@ def import_marks(desk: Desk, path: Path) -> Imported:
         groups = {(key, group.version): group for key, sheet in sheets.items() for group in sheet.groups}
         changes: dict[tuple[str, str], MarkState] = {}
         faults = []
-        for line, cells in zip(table.lines[1:], table.rows[1:], strict=True):
+        for at, cells in zip(table.numbers[1:], table.rows[1:], strict=True):
             row = dict.fromkeys(_READ, "") | dict(zip(headings, map(from_text, cells), strict=False))
             try:
                 for key, state in _change(row, sheets, groups, author).items():
                     if changes.setdefault(key, state) != state:
                         raise UserError("Another row gives the same answer another mark.")
             except UserError as error:
-                faults.append(f"  line {line} ({row['question']}, {row.get('students', '')[:40]}): {error}")
+                faults.append(f"  row {at} ({row['question']}, {row.get('students', '')[:40]}): {error}")
         if faults:
             advice = "Mend or delete these rows, or export again, and import once more"
             raise UserError("\n".join([f"nothing was imported from {path}. {advice}:", *faults]))

@@ -53,6 +53,7 @@ class GradingRun:
     changes: list[Change]
     standings: list[Standing]
     warnings: list[str]  # about the class as a whole
+    is_different: bool  # whether any points, or the work or master that they are for, changed
 
 
 @dataclass(frozen=True)
@@ -88,6 +89,7 @@ def grade_assignment(
         moved = place_counted_attempts(course, assignment)
         totals, changes = Totals(course, database), []
         pending = _find_pending(course, assignment, totals, force=force, isolated=isolated)
+        before = _graded_on(totals.records(assignment))
         if pending.due or pending.set_aside:
             plan = prepare(course, assignment, pending.materials, engine, isolated=isolated)
             batch = _Batch(course, database, plan, pending, force=force, isolated=isolated)
@@ -101,7 +103,16 @@ def grade_assignment(
         *_about_releases(shown),
         *(f"Another attempt counts now, so your edits in submitted/ have moved to {path}" for path in moved),
     ]
-    return GradingRun(len(pending.due), len(pending.submitters) - len(pending.due), changes, shown, warnings)
+    unchanged, is_different = len(pending.submitters) - len(pending.due), before != _graded_on(records)
+    return GradingRun(len(pending.due), unchanged, changes, shown, warnings, is_different)
+
+
+def _graded_on(records: dict[str, StoredResult]) -> dict[str, object]:
+    """Each student's points, with the digests of the master and the work that gave them."""
+    return {
+        student: (record.fingerprint, record.submission, [score.points for score in record.scores])
+        for student, record in records.items()
+    }
 
 
 def _find_pending(

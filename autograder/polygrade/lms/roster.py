@@ -81,7 +81,7 @@ def read_roster(path: Path, assignment: str) -> Roster:
             if row := _read_row(lms, headings, cells, assignment):
                 rows[position] = row
         except ValueError as error:
-            raise UserError(f"{path}, line {saved.lines[position]}: {error}.") from None
+            raise UserError(f"{path}, row {saved.numbers[position]}: {error}.") from None
     if not rows:
         raise UserError(f"{path} lists no students.")
     return Roster(path, lms, saved, _without_shared_ids(path, rows))

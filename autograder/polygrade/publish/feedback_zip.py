@@ -7,7 +7,7 @@ from pathlib import Path
 
 from polygrade.course.folder import Course
 from polygrade.course.ownership import writing
-from polygrade.lms.exporting import exports
+from polygrade.lms.exporting import feedback_zip_path
 from polygrade.lms.feedback_names import feedback_names
 from polygrade.publish.feedback import Pages
 from polygrade.records import Lateness, Standing
@@ -29,7 +29,7 @@ def write_feedback_zip(
     `written` is what `write_feedback` returned. A file that a whole group can see has nothing personal in it.
     Raises UserError if another file is in the way.
     """
-    pages, path = Pages(course, assignment, standings), exports(course) / f"{assignment}-feedback.zip"
+    pages, path = Pages(course, assignment, standings), feedback_zip_path(course, assignment)
     everyone = {one.student: one for one in standings}
     page_name = f"feedback-{pages.names[0]}.html"
     targets = feedback_names(course, assignment, sorted(written), page_name)

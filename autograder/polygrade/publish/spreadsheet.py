@@ -6,7 +6,7 @@ from pathlib import Path
 
 from polygrade.course.folder import Course
 from polygrade.course.ownership import writing
-from polygrade.lms.exporting import exports
+from polygrade.lms.exporting import plain_export_path, term_export_path
 from polygrade.records import Mark, Standing
 from polygrade.tables import as_text, number
 from polygrade.totals.term import TermRow, TermTotals
@@ -26,7 +26,7 @@ def export_plain(
     A cell stays empty until its number is settled, so a 0 is always an earned 0. Raises UserError if another file
     is in the way.
     """
-    path = path or exports(course) / f"{assignment}.csv"
+    path = path or plain_export_path(course, assignment)
     questions = list(dict.fromkeys((mark.notebook, mark.cell) for s in standings for mark in s.marks))
     several = len({notebook for notebook, _ in questions}) > 1
     titles = {
@@ -43,7 +43,7 @@ def export_term(course: Course, term: TermTotals, path: Path | None = None) -> P
 
     Raises UserError if another file is in the way.
     """
-    path = path or exports(course) / "term-totals.csv"
+    path = path or term_export_path(course)
     titles = [
         as_text(f"{name} (of {number(points)})" if points else name) for name, points in term.points.items()
     ]

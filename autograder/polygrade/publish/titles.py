@@ -10,7 +10,10 @@ Key = tuple[str, str]  # a notebook's name and a grade id
 
 
 def question_titles(notebooks: dict[str, list[dict[str, Any]]]) -> dict[Key, str]:
-    """The heading above each graded cell, with its id where neither that nor its docstring tells it from another."""
+    """The heading above each graded cell or, where no headings tell the questions apart, a test's docstring.
+
+    The id is added where neither tells a cell from another. A cell that has neither is left out.
+    """
     titles = {}
     for name, cells in notebooks.items():
         try:
@@ -22,7 +25,8 @@ def question_titles(notebooks: dict[str, list[dict[str, Any]]]) -> dict[Key, str
         except UNREADABLE:
             continue
         alike = Counter((heading, checked) for _, heading, checked in graded)
-        if len({heading for _, heading, _ in graded}) > 1:  # one heading for all is the notebook's title
-            for cell, heading, checked in graded:
-                titles[name, cell] = heading[:120] + (f" ({cell})" if alike[heading, checked] > 1 else "")
+        by_heading = len({heading for _, heading, _ in graded}) > 1  # one for all is the notebook's title
+        for cell, heading, checked in graded:
+            if title := heading[:120] if by_heading else checked.rstrip("."):
+                titles[name, cell] = title + (f" ({cell})" if alike[heading, checked] > 1 else "")
     return titles

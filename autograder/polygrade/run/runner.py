@@ -1,5 +1,6 @@
 """Runs scripts for any number of threads, giving each a worker of its own."""
 
+import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,7 @@ from polygrade.run.steps import CellRun, Script
 from polygrade.run.worker import Worker
 
 MAX_IDLE_WORKERS = 12 + 4 * CORES  # each holds its libraries in memory
+_LOG = logging.getLogger(__name__)
 
 
 class Runner(Protocol):
@@ -50,7 +52,8 @@ class ForkRunner:
         """As `Runner.run`."""
         try:
             return self._run(script)
-        except ChannelBroken:  # a worker died, which no notebook can cause: try a new one
+        except ChannelBroken as error:  # which no notebook can cause
+            _LOG.warning("%s: a worker died (%r); trying again with a new one.", self._plan.assignment, error)
             return self._run(script)
 
     def examine(self) -> list[str]:

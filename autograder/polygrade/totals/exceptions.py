@@ -89,7 +89,7 @@ def read_exceptions(course: Course, names: Names) -> ExceptionSheet:
         )
     sheet: dict[str, dict[str, dict[str, Any]]] = defaultdict(lambda: defaultdict(dict))
     for row in rows:
-        with row.naming_the_line():
+        with row.naming_the_row():
             given = [
                 (FIELDS[heading], _value(FIELDS[heading], cell, zone, day_first))
                 for heading, cell in row.cells.items()

@@ -64,7 +64,7 @@ def _from_sheet(course: Course, name: str, assignment: str, names: Names) -> dic
     )
     columns, group_of = _member_columns(headings), dict[str, str]()
     for row in rows:
-        with row.naming_the_line():
+        with row.naming_the_row():
             typed = row.cells.get("assignment", "" if "assignment" in headings else "all")
             label = next((row.cells[one] for one in GROUP_HEADINGS if one in row.cells), "")
             members = _members(row, columns) if columns else [row.cells] if label else []

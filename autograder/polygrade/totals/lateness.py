@@ -8,7 +8,7 @@ from enum import IntEnum
 from polygrade.lms.attempt_history import Attempt
 from polygrade.totals.policy import Policy
 
-_ADVICE = "give its time or its days late as an exception"
+_ADVICE = "give its time or its days late in Term.exceptions, or set Deadlines.days_late"
 
 
 @dataclass(frozen=True)
@@ -76,7 +76,7 @@ def delay(policy: Policy, members: Sequence[str], arrival: Arrival, *, is_latest
     if due and arrival.lacks_zone:
         return Delay(unknown="the LMS's time names no zone; set Deadlines.timezone")
     if arrival.flagged:
-        lacking = "no due date is set" if time else f"the time is unknown; {_ADVICE}"
+        lacking = "no due date is set; see Deadlines.due" if time else f"the time is unknown; {_ADVICE}"
         return Delay(time, unknown=f"the LMS flags it late, but {lacking}")
     if arrival.flagged is None and due and (policy.penalises or policy.cutoff is not None):
         return Delay(unknown=f"the time of submission is unknown; {_ADVICE}")

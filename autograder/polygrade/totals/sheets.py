@@ -22,14 +22,18 @@ NAME_HEADINGS = ("name", "studentname", "fullname", "firstname", "lastname", "su
 EVERY_ASSIGNMENT = ("all", "*")
 
 
+class UnknownStudent(UserError):
+    """Nobody in the course has that id, email or name."""
+
+
 @dataclass(frozen=True)
 class SheetRow:
-    where: str  # the file and the line
+    where: str  # the file and the row's number
     cells: dict[str, str]  # by plain heading; those that are empty are left out
 
     @contextmanager
-    def naming_the_line(self) -> Iterator[None]:
-        """Put the row's file and line in front of any UserError that the block raises."""
+    def naming_the_row(self) -> Iterator[None]:
+        """Put the row's file and number in front of any UserError that the block raises."""
         try:
             yield
         except UserError as error:
@@ -48,12 +52,12 @@ def read_sheet(
     headings, rows = [*map(plain, table.rows[0])], []
     if twice := next((one for one in headings if one and headings.count(one) > 1), None):
         raise UserError(f"{name} has two columns called {twice!r}. Rename one.")
-    for line, cells in zip(table.lines[1:], table.rows[1:], strict=True):
+    for number, cells in zip(table.numbers[1:], table.rows[1:], strict=True):
         if any(cell.strip() for cell in cells[len(headings) :]):
-            raise UserError(f"{name}, line {line}: {len(cells)} cells under {len(headings)} headings.")
+            raise UserError(f"{name}, row {number}: {len(cells)} cells under {len(headings)} headings.")
         if cells != table.rows[0]:
             given = {one: cell.strip() for one, cell in zip(headings, cells, strict=False) if cell.strip()}
-            rows.append(SheetRow(f"{name}, line {line}", given))
+            rows.append(SheetRow(f"{name}, row {number}", given))
     return headings, rows
 
 
@@ -89,7 +93,7 @@ class Names:
     def student(self, cells: dict[str, str]) -> str:
         """Return the id of the student whom a row means: by its ids or, if they match nobody, by its name.
 
-        Raises UserError unless exactly one student fits.
+        Raises UserError unless exactly one student fits: UnknownStudent, if none does.
         """
         ids = {heading: bare_id(cells[heading]) for heading in ID_HEADINGS if heading in cells}
         parts = " ".join(cells[one] for one in ("firstname", "lastname", "surname") if one in cells)
@@ -103,7 +107,7 @@ class Names:
         if not typed:
             raise UserError("it names no student.")
         if not found:
-            raise UserError(
+            raise UnknownStudent(
                 f"{typed!r} is nobody in this course. Use an id, email or name of theirs, or enrol them by "
                 "collecting with --roster."
             )

@@ -26,6 +26,7 @@ from polygrade.totals.sheets import Names
 from polygrade.totals.slip_days import SlipDays, spend_slip_days
 
 _DRAFT = "the LMS shows it as not submitted"
+_COSTS_NOTHING = ". It costs nothing while Deadlines.percent_per_day is not set"
 _NO_SLIP_DAYS = SlipDays()
 
 
@@ -35,12 +36,7 @@ def final_standings(course: Course, assignment: str, students: str = "*") -> lis
     Raises UserError if any is out of date, collecting was interrupted, or a setting or spreadsheet is faulty.
     """
     with open_totals(course) as totals:
-        totals.policy(assignment)  # a fault in the settings is told first
-        if any(history.placed is None for history in totals.handins(assignment).histories.values()):
-            raise UserError(f"collecting {assignment} was interrupted; run `polygrade collect` again.")
-        standings, stale = totals.checked(assignment, students)
-    require_current(assignment, standings, stale)
-    return standings
+        return totals.final(assignment, students)
 
 
 def place_counted_attempts(
@@ -99,6 +95,15 @@ class Totals:
                 causes[holders.get(student, student)] = Staleness.OTHER_ATTEMPT
         stale = {student: causes[holder] for student, holder in chosen.items() if holder in causes}
         return [one for one in standings if one.student in chosen], stale
+
+    def final(self, assignment: str, students: str = "*") -> list[Standing]:
+        """As `final_standings`."""
+        self.policy(assignment)  # a fault in the settings is told first
+        if any(history.placed is None for history in self.handins(assignment).histories.values()):
+            raise UserError(f"collecting {assignment} was interrupted; run `polygrade collect` again.")
+        standings, stale = self.checked(assignment, students)
+        require_current(assignment, standings, stale)
+        return standings
 
     def slip_days(self, until: str = "") -> dict[str, SlipDays]:
         """Return each student's slip days after the assignment `until`, or after all. Empty if there are none."""
@@ -208,9 +213,8 @@ def _with_penalty(standing: Standing, policy: Policy, handins: Handins, slip_day
             history and len(history.attempts) > 1 and not lateness.later_attempt
         )
         matters = policy.penalises or policy.cutoff is not None or chooses
-        return _with_note(
-            replace(standing, penalty_unknown=matters), f"{LATENESS}: {delay.unknown}", LATENESS
-        )
+        text = f"{LATENESS}: {delay.unknown}{'' if matters else _COSTS_NOTHING}"
+        return _with_note(replace(standing, penalty_unknown=matters), text, LATENESS)
     if delay.days and slip_days.in_doubt and policy.penalises:
         text = f"{LATENESS}: the slip days left depend on how late {slip_days.in_doubt} was"
         return _with_note(replace(standing, penalty_unknown=True), text, LATENESS)

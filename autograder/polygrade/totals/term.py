@@ -7,7 +7,7 @@ from polygrade.course.folder import CONFIG_FILE, Course
 from polygrade.course.settings import Term
 from polygrade.errors import UserError
 from polygrade.records import Standing, Status
-from polygrade.totals.policy import by_assignment
+from polygrade.totals.policy import Policy, by_assignment
 from polygrade.totals.shares import best_share
 from polygrade.totals.slip_days import SlipDays
 from polygrade.totals.standings import Totals, open_totals
@@ -33,6 +33,7 @@ class TermTotals:
     points: dict[str, float]  # of each assignment that counts or is shown
     weights: dict[str, float]
     rows: list[TermRow]
+    policies: dict[str, Policy]  # by assignment
 
 
 class _Result(NamedTuple):
@@ -58,7 +59,7 @@ def term_totals(course: Course) -> TermTotals:
         results = {
             name: _results(totals, name) for name in course.assignments() if name in (*weights, *handed_in)
         }
-        slip_days = totals.slip_days()
+        slip_days, policies = totals.slip_days(), {name: totals.policy(name) for name in results}
     points = {
         name: max((one.max_score for one, _ in own.values()), default=0.0) for name, own in results.items()
     }
@@ -80,7 +81,7 @@ def term_totals(course: Course) -> TermTotals:
         )
         for student in sorted(people)
     ]
-    return TermTotals(points, weights or points, rows)
+    return TermTotals(points, weights or points, rows, policies)
 
 
 def _results(totals: Totals, assignment: str) -> dict[str, _Result]:
