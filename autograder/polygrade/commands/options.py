@@ -2,12 +2,12 @@
 
 from argparse import ArgumentParser, ArgumentTypeError
 
-from polygrade.run.host import CORES
+from polygrade.run.host import JOBS
 
 
 def add_jobs(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--jobs", "-j", type=count, default=CORES, metavar="N", help="notebooks at once (default: one a core)"
+        "--jobs", "-j", type=count, default=JOBS, metavar="N", help="notebooks at once (default: cores + 1)"
     )
 
 

@@ -20,7 +20,7 @@ from polygrade.grading.engine import Engine, cannot_isolate, require_runnable
 from polygrade.plan import Plan
 from polygrade.records import Note, Relief, Standing, Status
 from polygrade.repair.submission import Submission
-from polygrade.run.host import CORES
+from polygrade.run.host import JOBS
 from polygrade.score.results import Result
 from polygrade.store.gradebook import connect, enrolled
 from polygrade.store.progress import (
@@ -72,7 +72,7 @@ def grade_assignment(
     assignment: str,
     engine: Engine,
     *,
-    jobs: int = CORES,
+    jobs: int = JOBS,
     force: bool,
     isolated: bool,
     scheduler: str | None = None,

@@ -21,6 +21,7 @@ from polygrade.run.session import Session
 _LOG = logging.getLogger(__name__)
 KERNEL = "polygrade.kernel"
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+JOBS = CORES + 1  # notebooks at once, so that no core waits while one is being started or scored
 CAN_FORK = hasattr(os, "fork")
 # All that a kernel learns of the grader's environment.
 PASSED_ON = (
