@@ -121,7 +121,7 @@ class Server:
             )
             before = _shared_by_forks(work)
             for statement in imports:
-                with suppress(Exception, SystemExit):  # its own cell will show the error
+                with suppress(BaseException):  # its own cell will show the error
                     imported: dict[str, object] = {}
                     exec(statement, imported)
                     self.cells.guard.watch([*imported.values(), sys.modules.get(statement.split()[1])])

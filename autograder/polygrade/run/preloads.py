@@ -13,6 +13,7 @@ from polygrade.run.steps import STUDENT, Script
 
 # Each takes longer to import than a worker takes to start.
 SLOW_LIBRARIES = {"networkx", "nltk", "pandas", "scipy", "seaborn", "sklearn", "statsmodels", "sympy"}
+MAX_OWN_IMPORTS = 20  # a worker's imports are not metered
 _MODULE_FILE = re.compile(r"(\w+)\.py\b")
 _SETS_ENVIRONMENT = re.compile(r"\benviron\b|%(set_)?env\b")
 
@@ -44,7 +45,8 @@ def own_slow_imports(script: Script, preloaded: set[str]) -> tuple[str, ...]:
             elif isinstance(node, ast.ImportFrom) and node.module and not node.level:
                 parts = [f"{node.module}.{alias.name}" for alias in node.names if alias.name.islower()]
                 modules |= {node.module, *(parts if node.module in slow else ())}
-    return tuple(f"import {name}" for name in sorted(modules) if name.partition(".")[0] in slow)
+    chosen = sorted(name for name in modules if name.partition(".")[0] in slow and "._" not in name)
+    return tuple(f"import {name}" for name in chosen[:MAX_OWN_IMPORTS])
 
 
 def needs_fresh_start(plan: Plan, script: Script, preloaded: set[str]) -> bool:
