@@ -58,19 +58,15 @@ class Answers:
 
     def save_index(self, students: Iterable[str]) -> None:
         """Read these students' notebooks now, and save the signatures, so that the desk need not when it starts."""
-        notebooks, before = (
-            [path.stem for path in self._course.master_paths(self._assignment)],
-            dict(self._known),
-        )
+        notebooks = [path.stem for path in self._course.master_paths(self._assignment)]
         for student, notebook in product(students, notebooks):
             self.signatures(student, notebook)
-        if self._known != before:
-            stored = {
-                key: [state, {name: [one.key, sorted(one.words), one.start] for name, one in found.items()}]
-                for key, (state, found) in self._known.items()
-            }
-            with written_whole(self._index) as draft:
-                draft.write_text(json.dumps({"version": INDEX_VERSION, "notebooks": stored}))
+        stored = {
+            key: [state, {name: [one.key, sorted(one.words), one.start] for name, one in found.items()}]
+            for key, (state, found) in self._known.items()
+        }
+        with written_whole(self._index) as draft:
+            draft.write_text(json.dumps({"version": INDEX_VERSION, "notebooks": stored}))
 
     def signatures(self, student: str, notebook: str) -> dict[str, Signature]:
         """Return the signature of each written answer, by cell id. Empty if the notebook is absent or unreadable."""

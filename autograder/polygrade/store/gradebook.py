@@ -24,12 +24,11 @@ from sqlalchemy.exc import DatabaseError
 
 from polygrade.course.folder import Course
 from polygrade.errors import UserError
+from polygrade.store.nbgrader_tables import STUDENTS
 
 FORMAT_VERSION = 2
 BUSY_TIMEOUT_MS = 60_000
 
-# Queries name nbgrader's tables, not its classes, whose first use takes long to set up.
-_STUDENT = api.Student.__table__.c
 _ours = MetaData()
 
 
@@ -97,12 +96,12 @@ def has_gradebook(course: Course) -> bool:
 def enrolled(database: Engine) -> set[str]:
     """Return the id of every student in the gradebook."""
     with database.begin() as connection:
-        return set(connection.scalars(select(_STUDENT.id)))
+        return set(connection.scalars(select(STUDENTS.c.id)))
 
 
 def names_of(database: Engine, students: list[str]) -> list[str]:
     """Return each student as "First Last (id)", or by their id alone, sorted."""
-    query = select(_STUDENT.id, _STUDENT.first_name, _STUDENT.last_name)
+    query = select(STUDENTS.c.id, STUDENTS.c.first_name, STUDENTS.c.last_name)
     with database.begin() as connection:
         names = {row[0]: " ".join(filter(None, row[1:])) for row in connection.execute(query)}
     return sorted(f"{names[student]} ({student})" if names.get(student) else student for student in students)

@@ -10,13 +10,14 @@ from sqlalchemy.engine import Connection
 
 from polygrade.store.gradebook import update_rows
 from polygrade.store.history import Action, Event, add_events, read_events
-
-_CELLS, _NOTEBOOKS, _ASSIGNMENTS, _GRADES, _COMMENTS, _COPIES, _SUBMISSIONS = (
-    model.__table__
-    for model in (
-        *(api.BaseCell, api.Notebook, api.Assignment, api.Grade, api.Comment),
-        *(api.SubmittedNotebook, api.SubmittedAssignment),
-    )
+from polygrade.store.nbgrader_tables import (
+    ASSIGNMENTS,
+    CELLS,
+    COMMENTS,
+    GRADES,
+    NOTEBOOKS,
+    SUBMISSIONS,
+    SUBMITTED_NOTEBOOKS,
 )
 
 
@@ -77,19 +78,21 @@ class Marks:
         self.events(connection, question)
         notebook, _, name = question.partition("/")
         test, task = api.GradeCell.__table__, api.TaskCell.__table__
-        query = select(_CELLS.c.id, _CELLS.c.type, func.coalesce(test.c.max_score, task.c.max_score))
-        query = query.select_from(_CELLS.join(_NOTEBOOKS).join(_ASSIGNMENTS).outerjoin(test).outerjoin(task))
-        where = _CELLS.c.name == name, _NOTEBOOKS.c.name == notebook, _ASSIGNMENTS.c.name == self.assignment
+        query = select(CELLS.c.id, CELLS.c.type, func.coalesce(test.c.max_score, task.c.max_score))
+        query = query.select_from(CELLS.join(NOTEBOOKS).join(ASSIGNMENTS).outerjoin(test).outerjoin(task))
+        where = CELLS.c.name == name, NOTEBOOKS.c.name == notebook, ASSIGNMENTS.c.name == self.assignment
         cells = {kind: (cell, maximum) for cell, kind, maximum in connection.execute(query.where(*where))}
         graded, maximum = cells.get("GradeCell") or cells.get("TaskCell") or (None, 0.0)
         commented, _ = cells.get("SolutionCell") or (graded, 0.0)
-        beside = (_COMMENTS.c.notebook_id == _GRADES.c.notebook_id) & (_COMMENTS.c.cell_id == commented)
-        columns = _GRADES.c.id, _COMMENTS.c.id, _SUBMISSIONS.c.student_id, _GRADES.c.auto_score
+        beside = (COMMENTS.c.notebook_id == GRADES.c.notebook_id) & (COMMENTS.c.cell_id == commented)
+        columns = GRADES.c.id, COMMENTS.c.id, SUBMISSIONS.c.student_id, GRADES.c.auto_score
         query = select(
-            *columns, _GRADES.c.manual_score, _GRADES.c.needs_manual_grade, _COMMENTS.c.manual_comment
+            *columns, GRADES.c.manual_score, GRADES.c.needs_manual_grade, COMMENTS.c.manual_comment
         )
-        query = query.select_from(_GRADES.join(_COPIES).join(_SUBMISSIONS).outerjoin(_COMMENTS, beside))
-        rows = connection.execute(query.where(_GRADES.c.cell_id == graded).order_by(_GRADES.c.id))
+        query = query.select_from(
+            GRADES.join(SUBMITTED_NOTEBOOKS).join(SUBMISSIONS).outerjoin(COMMENTS, beside)
+        )
+        rows = connection.execute(query.where(GRADES.c.cell_id == graded).order_by(GRADES.c.id))
         return maximum, [
             Slot(grade, comment, student, auto, self._state(question, student, score, waiting, text or ""))
             for grade, comment, student, auto, score, waiting, text in rows
@@ -106,8 +109,8 @@ class Marks:
             for slot, new in changes
             if slot.comment_id
         ]
-        update_rows(connection, _GRADES, grades)
-        update_rows(connection, _COMMENTS, comments)
+        update_rows(connection, GRADES, grades)
+        update_rows(connection, COMMENTS, comments)
         events = [
             replace(
                 event,
@@ -136,9 +139,9 @@ class Marks:
 
 def marks_given(connection: Connection, assignment: str) -> dict[str, int]:
     """How many manual marks each student has who has ever been graded."""
-    query = select(_SUBMISSIONS.c.student_id, func.count(_GRADES.c.manual_score))
-    query = query.select_from(_GRADES.join(_COPIES).join(_SUBMISSIONS).join(_ASSIGNMENTS))
-    query = query.where(_ASSIGNMENTS.c.name == assignment).group_by(_SUBMISSIONS.c.student_id)
+    query = select(SUBMISSIONS.c.student_id, func.count(GRADES.c.manual_score))
+    query = query.select_from(GRADES.join(SUBMITTED_NOTEBOOKS).join(SUBMISSIONS).join(ASSIGNMENTS))
+    query = query.where(ASSIGNMENTS.c.name == assignment).group_by(SUBMISSIONS.c.student_id)
     return {row[0]: row[1] for row in connection.execute(query)}
 
 

@@ -1,6 +1,5 @@
 """Tells which submissions are graded as they now stand."""
 
-from nbgrader import api
 from sqlalchemy import select
 from sqlalchemy.engine import Connection
 
@@ -8,6 +7,7 @@ from polygrade.course.folder import Course
 from polygrade.course.materials import Materials, digest
 from polygrade.records import Status
 from polygrade.repair.submission import Submission, read_submission
+from polygrade.store.nbgrader_tables import ASSIGNMENTS, SUBMISSIONS
 from polygrade.store.releases import times_replaced
 from polygrade.store.results import StoredResult, read_results
 
@@ -38,8 +38,7 @@ def graded_against(course: Course, assignment: str, materials: Materials) -> str
 
 def current_records(connection: Connection, course: Course, assignment: str) -> dict[str, StoredResult]:
     """Return the records by student, except those whose gradebook rows or autograded notebook have gone."""
-    submissions, assignments = api.SubmittedAssignment.__table__, api.Assignment.__table__
-    query = select(submissions.c.student_id).join(assignments).where(assignments.c.name == assignment)
+    query = select(SUBMISSIONS.c.student_id).join(ASSIGNMENTS).where(ASSIGNMENTS.c.name == assignment)
     stored = set(connection.scalars(query))
     return {
         student: record

@@ -16,11 +16,15 @@ from polygrade.errors import UserError
 from polygrade.records import Mark, Note, Outcome, Relief, Standing, Status, worst_status
 from polygrade.store.gradebook import connect
 from polygrade.store.history import Action, Event, read_events
+from polygrade.store.nbgrader_tables import (
+    ASSIGNMENTS,
+    COMMENTS,
+    STUDENTS,
+    SUBMISSIONS,
+    SUBMITTED_NOTEBOOKS,
+)
 from polygrade.store.progress import current_records, graded_against, is_graded, withdrawn
 from polygrade.store.results import NOT_HANDED_IN, StoredResult, StoredScore, read_result
-
-_Submission = api.SubmittedAssignment.__table__.c
-_Comment = api.Comment.__table__.c
 
 
 class Staleness(StrEnum):
@@ -74,17 +78,17 @@ def load_standings(
     `records` come from `current_records`. A student in `holders` has the marks of the partner named there, and
     their own decisions.
     """
-    found = connection.execute(api.Assignment.__table__.select().filter_by(name=assignment)).first()
+    found = connection.execute(ASSIGNMENTS.select().filter_by(name=assignment)).first()
     if found is None:
         return []
     cells = _cells(connection, found.id)
-    people = {row.id: row for row in connection.execute(api.Student.__table__.select())}
+    people = {row.id: row for row in connection.execute(STUDENTS.select())}
     submissions = {row.student_id: row for row in connection.execute(_submissions(found.id))}
     grades: dict[str, dict[tuple[str, str], Row]] = defaultdict(dict)
     for row in connection.execute(_per_cell(api.Grade, found.id)):
         grades[row.student_id][cells[row.cell_id].notebook, cells[row.cell_id].name] = row
     comments: dict[str, dict[tuple[str, str], str]] = defaultdict(dict)
-    for row in connection.execute(_per_cell(api.Comment, found.id).where(_Comment.manual_comment != "")):
+    for row in connection.execute(_per_cell(api.Comment, found.id).where(COMMENTS.c.manual_comment != "")):
         comments[row.student_id][cells[row.cell_id].notebook, cells[row.cell_id].name] = row.manual_comment
     written = {(cell.notebook, cell.name) for cell in cells.values() if cell.type != "GradeCell"}
     never_passed = _never_passed(records) if course.settings.require_passing_solution else set()
@@ -229,14 +233,14 @@ def _cells(connection: Connection, assignment_id: str) -> dict[str, Row]:
 
 
 def _submissions(assignment_id: str) -> Select:
-    columns = (_Submission.student_id, _Submission.timestamp)
-    return select(*columns).where(_Submission.assignment_id == assignment_id)
+    columns = (SUBMISSIONS.c.student_id, SUBMISSIONS.c.timestamp)
+    return select(*columns).where(SUBMISSIONS.c.assignment_id == assignment_id)
 
 
 def _per_cell(model: Any, assignment_id: str) -> Select:
-    joined = model.__table__.join(api.SubmittedNotebook.__table__).join(api.SubmittedAssignment.__table__)
-    query = select(model.__table__, _Submission.student_id).select_from(joined)
-    return query.where(_Submission.assignment_id == assignment_id)
+    joined = model.__table__.join(SUBMITTED_NOTEBOOKS).join(SUBMISSIONS)
+    query = select(model.__table__, SUBMISSIONS.c.student_id).select_from(joined)
+    return query.where(SUBMISSIONS.c.assignment_id == assignment_id)
 
 
 def _in_utc(moment: datetime | None) -> datetime | None:

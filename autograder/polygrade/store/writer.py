@@ -20,14 +20,19 @@ from polygrade.records import RECEIPTS, Correction, Note, Status
 from polygrade.score.results import Result, Score
 from polygrade.store.cells import retired_key, sync_assignment
 from polygrade.store.gradebook import RETIRED, read_record, update_rows
+from polygrade.store.nbgrader_tables import (
+    ASSIGNMENTS,
+    CELLS,
+    COMMENTS,
+    GRADES,
+    NOTEBOOKS,
+    STUDENTS,
+    SUBMISSIONS,
+    SUBMITTED_NOTEBOOKS,
+)
 from polygrade.store.results import NOT_HANDED_IN, StoredResult, StoredScore, invalidate_result, write_result
 
 NO_RESPONSE = "No response."  # nbgrader's comment on a blank answer
-
-_STUDENTS, _SUBMISSIONS, _NOTEBOOKS, _GRADES, _COMMENTS = (
-    model.__table__
-    for model in (api.Student, api.SubmittedAssignment, api.SubmittedNotebook, api.Grade, api.Comment)
-)
 
 
 @dataclass(frozen=True)
@@ -56,10 +61,10 @@ class Writer:
         }
         with database.begin() as connection:
             sync_assignment(connection, course.layout.course_id, plan.assignment, plan.notebooks)
-            self._assignment = _rows(connection, api.Assignment.__table__, name=plan.assignment)[0]
+            self._assignment = _rows(connection, ASSIGNMENTS, name=plan.assignment)[0]
             self._notebooks = {
-                notebook: _rows(connection, api.BaseCell.__table__, notebook_id=notebook.id)
-                for notebook in _rows(connection, api.Notebook.__table__, assignment_id=self._assignment.id)
+                notebook: _rows(connection, CELLS, notebook_id=notebook.id)
+                for notebook in _rows(connection, NOTEBOOKS, assignment_id=self._assignment.id)
             }
 
     def write(
@@ -108,7 +113,7 @@ class Writer:
     def enrol(self, student: str) -> None:
         """Add the student to the gradebook, unless they are in it."""
         with self._database.begin() as connection:
-            _row(connection, _STUDENTS, id=student)
+            _row(connection, STUDENTS, id=student)
 
     def _write_folder(self, student: str, files: dict[str, bytes], earlier: list[str]) -> None:
         """Remove only what the last run wrote: a marker may keep files of their own here."""
@@ -129,9 +134,9 @@ class Writer:
 
     def _clear_scores(self, connection: Connection, student: str) -> None:
         """The work has gone. Its manual marks stay, in case it returns."""
-        own = (_SUBMISSIONS.c.assignment_id == self._assignment.id) & (_SUBMISSIONS.c.student_id == student)
-        copies = select(_NOTEBOOKS.c.id).join(_SUBMISSIONS).where(own)
-        connection.execute(_GRADES.update().where(_GRADES.c.notebook_id.in_(copies)), {"auto_score": None})
+        own = (SUBMISSIONS.c.assignment_id == self._assignment.id) & (SUBMISSIONS.c.student_id == student)
+        copies = select(SUBMITTED_NOTEBOOKS.c.id).join(SUBMISSIONS).where(own)
+        connection.execute(GRADES.update().where(GRADES.c.notebook_id.in_(copies)), {"auto_score": None})
 
     def _log(self, result: Result) -> Path:
         path = self._course.workspace / "faults.log"
@@ -145,16 +150,18 @@ class Writer:
     ) -> float | None:
         """Returns the automatic points that the gradebook held, if it had this submission."""
         student = result.student
-        _row(connection, _STUDENTS, id=student)
+        _row(connection, STUDENTS, id=student)
         submission, is_new = _row(
-            connection, _SUBMISSIONS, assignment_id=self._assignment.id, student_id=student
+            connection, SUBMISSIONS, assignment_id=self._assignment.id, student_id=student
         )
-        connection.execute(_SUBMISSIONS.update().filter_by(id=submission.id), {"timestamp": timestamp})
+        connection.execute(SUBMISSIONS.update().filter_by(id=submission.id), {"timestamp": timestamp})
         retired = read_record(connection, RETIRED, self._plan.assignment, student) or {}
         scores = {(score.notebook, score.cell): score for score in result.scores}
         before = 0.0
         for notebook, cells in self._notebooks.items():
-            copy, _ = _row(connection, _NOTEBOOKS, assignment_id=submission.id, notebook_id=notebook.id)
+            copy, _ = _row(
+                connection, SUBMITTED_NOTEBOOKS, assignment_id=submission.id, notebook_id=notebook.id
+            )
             graded = [cell for cell in cells if cell.type != "SolutionCell"]
             grades = _cell_rows(connection, api.Grade, copy.id, notebook.name, graded, retired)
             updates = []
@@ -169,7 +176,7 @@ class Writer:
                 same = score.answer.startswith(known or "?") if has_digests else same_time
                 needs = _needs_marker(grade, score, same_answer=same, was_held=_key(score) in earlier.held)
                 updates.append({"row": grade.id, "auto_score": score.points, "needs_manual_grade": needs})
-            update_rows(connection, _GRADES, updates)
+            update_rows(connection, GRADES, updates)
             answers = [cell for cell in cells if cell.type != "GradeCell"]
             comments = _cell_rows(connection, api.Comment, copy.id, notebook.name, answers, retired)
             texts = {
@@ -181,7 +188,7 @@ class Writer:
                 for row, text in texts.items()
                 if row.auto_comment != text
             ]
-            update_rows(connection, _COMMENTS, changed)
+            update_rows(connection, COMMENTS, changed)
         return None if is_new else before
 
 

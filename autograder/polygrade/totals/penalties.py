@@ -1,16 +1,13 @@
 """Copies the late penalties to where nbgrader keeps its own."""
 
-from nbgrader.api import Assignment, Notebook, SubmittedAssignment, SubmittedNotebook
 from sqlalchemy import select
 
 from polygrade.course.folder import Course
 from polygrade.records import Standing
 from polygrade.store.gradebook import connect
+from polygrade.store.nbgrader_tables import ASSIGNMENTS, NOTEBOOKS, SUBMISSIONS, SUBMITTED_NOTEBOOKS
 
-_ASSIGNMENTS, _NOTEBOOKS, _SUBMISSIONS, _COPIES = (
-    model.__table__ for model in (Assignment, Notebook, SubmittedAssignment, SubmittedNotebook)
-)
-_OF_NOTEBOOK = _ASSIGNMENTS.c.id == _NOTEBOOKS.c.assignment_id
+_OF_NOTEBOOK = ASSIGNMENTS.c.id == NOTEBOOKS.c.assignment_id
 
 
 def store_penalties(course: Course, assignment: str, standings: list[Standing]) -> None:
@@ -22,12 +19,19 @@ def store_penalties(course: Course, assignment: str, standings: list[Standing]) 
         for notebook, score in one.by_notebook.items()
     }
     query = select(
-        _COPIES.c.id, _SUBMISSIONS.c.student_id, _NOTEBOOKS.c.name, _COPIES.c.late_submission_penalty
+        SUBMITTED_NOTEBOOKS.c.id,
+        SUBMISSIONS.c.student_id,
+        NOTEBOOKS.c.name,
+        SUBMITTED_NOTEBOOKS.c.late_submission_penalty,
     )
-    query = query.select_from(_COPIES.join(_NOTEBOOKS).join(_SUBMISSIONS).join(_ASSIGNMENTS, _OF_NOTEBOOK))
+    query = query.select_from(
+        SUBMITTED_NOTEBOOKS.join(NOTEBOOKS).join(SUBMISSIONS).join(ASSIGNMENTS, _OF_NOTEBOOK)
+    )
     with connect(course) as database, database.begin() as connection:
         for row, student, notebook, stored in connection.execute(
-            query.where(_ASSIGNMENTS.c.name == assignment)
+            query.where(ASSIGNMENTS.c.name == assignment)
         ).all():
             if stored != (share := shares.get((student, notebook))):
-                connection.execute(_COPIES.update().filter_by(id=row), {"late_submission_penalty": share})
+                connection.execute(
+                    SUBMITTED_NOTEBOOKS.update().filter_by(id=row), {"late_submission_penalty": share}
+                )

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, timedelta, tzinfo
 from typing import Any, TypeVar
 
-from nbgrader.api import Assignment, SubmittedAssignment
 from sqlalchemy import select
 from sqlalchemy.engine import Engine
 
@@ -16,6 +15,7 @@ from polygrade.errors import UserError
 from polygrade.lms.attempt_history import read_extensions
 from polygrade.lms.times import time_zone
 from polygrade.records import Standing
+from polygrade.store.nbgrader_tables import ASSIGNMENTS, SUBMISSIONS
 from polygrade.totals.dates import END_OF_DAY
 from polygrade.totals.exceptions import Exceptions
 from polygrade.totals.late_plugin import late_plugin
@@ -167,11 +167,10 @@ def by_assignment(course: Course, setting: str, table: dict[str, Value]) -> dict
 
 def _in_gradebook(database: Engine, assignment: str) -> tuple[datetime | None, dict[str, timedelta]]:
     """nbgrader's due date, and the extensions that it has granted."""
-    assignments, submissions = Assignment.__table__, SubmittedAssignment.__table__
-    query = select(submissions.c.student_id, submissions.c.extension).join(assignments)
-    query = query.where(assignments.c.name == assignment, submissions.c.extension.is_not(None))
+    query = select(SUBMISSIONS.c.student_id, SUBMISSIONS.c.extension).join(ASSIGNMENTS)
+    query = query.where(ASSIGNMENTS.c.name == assignment, SUBMISSIONS.c.extension.is_not(None))
     with database.begin() as connection:
-        due = connection.scalar(select(assignments.c.duedate).filter_by(name=assignment))
+        due = connection.scalar(select(ASSIGNMENTS.c.duedate).filter_by(name=assignment))
         granted = {row.student_id: row.extension for row in connection.execute(query)}
     return due and due.replace(tzinfo=UTC), granted
 
