@@ -2,6 +2,7 @@
 
 import contextlib
 import csv
+import glob
 import json
 import multiprocessing
 import os
@@ -113,7 +114,8 @@ def test_a_killed_grader_leaves_no_runaway_behind(course, tmp_path):
     spin = "import os\nos.fork()\nopen('spinning', 'w').close()\nwhile True: pass"
     submit(course, "cy", filled(released(course), RIGHT, after={"double": spin}))
     grader = fork_grading(course, temporary)
-    wait_until(lambda: any(temporary.glob("*/*/work/spinning")))
+    # Path.glob would raise if the probe's folder went while it was being listed.
+    wait_until(lambda: glob.glob("*/*/work/spinning", root_dir=temporary))
     grader.kill()
     grader.join()
     wait_until(lambda: not leftovers(temporary))
